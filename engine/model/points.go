@@ -1,0 +1,88 @@
+package model
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/rggbench/engine/sched"
+	"example.com/rggbench/kernels/ars"
+)
+
+// Points returns the N hidden points of a valid model, one a row.
+// Point i depends on the ball, the seed and i alone.
+func (m Model) Points(ctx context.Context, threads int) (*mat.Dense, error) {
+	points, key := mat.NewDense(m.N, m.D, nil), ars.NewKey(m.Seed)
+	err := sched.Ranges(ctx, threads, m.N, 1024, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			m.Ball().sample(points.RawRowView(i), &draws{key: key, point: uint32(i)})
+		}
+	})
+	return points, err
+}
+
+// sample sets x to Z/√(|Z|² + 2G), with Z standard normal and G ~ Gamma(ν + ½).
+// Its squared norm is then Beta(d/2, ν + ½), and stays a number when G underflows.
+func (b Ball) sample(x []float64, r *draws) {
+	for k := range x {
+		x[k] = r.normal()
+	}
+	scale := 1 / math.Sqrt(Dot(x, x)+float64(2*r.gamma(b.Nu+0.5)))
+	for k := range x {
+		x[k] *= scale
+	}
+}
+
+// draws is the stream of random numbers of one point.
+type draws struct {
+	key          *ars.Key
+	point, block uint32
+	spare        float64 // the second normal of a pair; never 0 when present
+}
+
+// uniforms returns two independent numbers in (0, 1), neither of them ½.
+func (r *draws) uniforms() (u, v float64) {
+	low, high := r.key.Random(r.point, r.block, pointStream, 0)
+	r.block++
+	return float64(float64(int64(low>>11|1)) * 0x1p-53), float64(float64(int64(high>>11|1)) * 0x1p-53)
+}
+
+// normal uses Marsaglia's polar method.
+func (r *draws) normal() float64 {
+	if z := r.spare; z != 0 {
+		r.spare = 0
+		return z
+	}
+	for {
+		u, v := r.uniforms()
+		u, v = math.FMA(2, u, -1), math.FMA(2, v, -1)
+		if s := math.FMA(u, u, v*v); s < 1 {
+			scale := math.Sqrt(-2 * log(s) / s)
+			r.spare = float64(v * scale)
+			return float64(u * scale)
+		}
+	}
+}
+
+// gamma uses the method of Marsaglia and Tsang (2000).
+func (r *draws) gamma(shape float64) float64 {
+	if shape < 1 {
+		u, _ := r.uniforms()
+		return r.gamma(shape+1) * exp(log(u)/shape)
+	}
+	d := shape - 1.0/3
+	c := 1 / math.Sqrt(9*d)
+	for {
+		z := r.normal()
+		v := math.FMA(c, z, 1)
+		if v <= 0 {
+			continue
+		}
+		v, z = float64(v*v*v), float64(z*z)
+		u, _ := r.uniforms()
+		if u < math.FMA(-0.0331*z, z, 1) || log(u) < math.FMA(d, 1-v+log(v), z/2) {
+			return d * v
+		}
+	}
+}
