@@ -1,0 +1,70 @@
+package figure
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot"
+)
+
+// linearTicks labels the multiples of a step of 1, 2 or 5 times a power of ten.
+func linearTicks(lo, hi float64) []plot.Tick {
+	step := math.Pow(10, math.Floor(math.Log10((hi-lo)/7)))
+	for _, factor := range []float64{1, 2, 5, 10} {
+		if (hi-lo)/(step*factor) <= 7 {
+			step *= factor
+			break
+		}
+	}
+	var ticks []plot.Tick
+	for k := math.Ceil(lo / step); k*step <= hi+step*1e-9; k++ {
+		ticks = append(ticks, plot.Tick{Value: min(hi, k*step), Label: tickLabel(k * step)})
+	}
+	return ticks
+}
+
+// logTicks labels as many round numbers as there is room for.
+func logTicks(lo, hi float64) []plot.Tick {
+	decades := math.Log10(hi) - math.Log10(lo)
+	labelled := []int{1}
+	switch {
+	case decades < 0.8:
+		return linearTicks(lo, hi)
+	case decades < 2.4:
+		labelled = []int{1, 2, 5}
+	case decades < 3.4:
+		labelled = []int{1, 3}
+	}
+	stride := int(math.Ceil(decades / 7))
+	var ticks []plot.Tick
+	for power := int(math.Floor(math.Log10(lo))); power <= int(math.Ceil(math.Log10(hi))); power++ {
+		for digit := 1; digit <= 9; digit++ {
+			switch v := float64(digit) * math.Pow10(power); {
+			case v < lo || v > hi:
+			case power%stride == 0 && slices.Contains(labelled, digit):
+				ticks = append(ticks, plot.Tick{Value: v, Label: tickLabel(v)})
+			case stride == 1:
+				ticks = append(ticks, plot.Tick{Value: v})
+			}
+		}
+	}
+	return ticks
+}
+
+// tickLabel spells v without its rounding error, and 1e-05 as 1e−5.
+func tickLabel(v float64) string {
+	if v == 0 {
+		return "0"
+	}
+	label := strconv.FormatFloat(v, 'g', 11, 64)
+	if math.Abs(v) >= 1e6 {
+		rounded, _ := strconv.ParseFloat(label, 64)
+		label = strconv.FormatFloat(rounded, 'e', -1, 64)
+	}
+	for _, edit := range [][2]string{{"e+0", "e"}, {"e+", "e"}, {"e-0", "e-"}, {"-", "−"}} {
+		label = strings.ReplaceAll(label, edit[0], edit[1])
+	}
+	return label
+}
