@@ -1,0 +1,20 @@
+package host
+
+import "syscall"
+
+const kib = 1 << 10
+
+// PeakBytes is the most resident memory that the process has held.
+func PeakBytes() int64 {
+	// Unlike getrusage, this does not inherit the peak of the parent process.
+	return field(this.read("proc/self/status"), "VmHWM:") * kib
+}
+
+func freeBytes() int64 {
+	if available := field(this.read("proc/meminfo"), "MemAvailable:"); available > 0 {
+		return available * kib
+	}
+	var info syscall.Sysinfo_t // a chroot may have no /proc
+	_ = syscall.Sysinfo(&info) // fails only on a bad address
+	return int64(info.Freeram) * int64(info.Unit)
+}
