@@ -34,6 +34,8 @@ linters:
     rules:
       - path: (^cmd/|^bench/peers/|gen/|_test\.go$)
         linters: [forbidigo]
+      - path: _test\.go$
+        linters: [unparam]
   settings:
     forbidigo:
       forbid:
