@@ -1,0 +1,142 @@
+package graph
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"example.com/rggbench/engine/sched"
+	"example.com/rggbench/kernels"
+)
+
+// worker is the memory of one goroutine. Its size does not depend on n.
+type worker struct {
+	tile, transposed kernels.Tile
+	product          kernels.ProductScratch
+	sample           kernels.SampleScratch
+	parts            []kernels.Sums // what the current block adds to its panels; zero between blocks
+}
+
+// buffers is the memory that passes reuse.
+type buffers struct {
+	workers []*worker
+	digits  []kernels.Digits
+	sums    []kernels.Sums
+}
+
+// pass is one visit to the tiles. It counts degrees, multiplies, or both.
+//
+// A work item is a square block of tiles whose digits and sums fit in cache. A
+// worker adds a block up on its own, and then into the totals under one lock a
+// panel. The sums are integers, so their order does not matter.
+type pass struct {
+	*Tiled
+	product *product // nil to count only
+	counts  []int32  // nil to multiply only
+	block   int      // panels along one side of a block
+	locks   []sync.Mutex
+}
+
+func (g *Tiled) pass(ctx context.Context, product *product) error {
+	if product == nil {
+		product = g.noProduct()
+	}
+	panels := Panels(g.n)
+	p := &pass{Tiled: g, product: product, block: g.blockSide(product.width), locks: make([]sync.Mutex, panels)}
+	if g.degrees == nil && product.panels == panels {
+		p.counts = make([]int32, panels*side)
+	}
+	if g.buffers.workers == nil {
+		g.buffers.workers = make([]*worker, g.config.Threads)
+	}
+	err := sched.Pass(ctx, g.config.Threads, triangle((panels+p.block-1)/p.block), func(id, item int) {
+		col := int((math.Sqrt(float64(8*item+1)) - 1) / 2)
+		p.visitBlock(p.worker(id), (item-triangle(col))*p.block, col*p.block)
+	})
+	if err == nil && p.counts != nil {
+		g.degrees = p.counts[:g.n]
+	}
+	return err
+}
+
+// blockSide fills about half of a core's cache, but leaves each thread enough blocks to balance the load.
+func (g *Tiled) blockSide(width int) int {
+	const (
+		blocksPerThread = 16
+		longest         = 16 // panels: even at d = 256, a block ends within milliseconds
+	)
+	perPanel := 4 * side * 4 * (width + 1) // digits and sums, for rows and for columns
+	if g.sampler != nil {
+		perPanel += g.sampler.kernel.PanelBytes()
+	}
+	balanced := float64(Panels(g.n)) / math.Sqrt(float64(2*blocksPerThread*g.config.Threads))
+	return max(1, min(kernels.CacheBytes()/2/perPanel, int(balanced), longest))
+}
+
+func (p *pass) worker(id int) *worker {
+	if p.buffers.workers[id] == nil {
+		p.buffers.workers[id] = new(worker)
+	}
+	w := p.buffers.workers[id]
+	if need := 2 * p.block * (p.product.width + 1); len(w.parts) < need {
+		w.parts = make([]kernels.Sums, need)
+	}
+	return w
+}
+
+// part returns a worker's sums for the k-th panel of its block: a product's, then the counts.
+func (p *pass) part(w *worker, k int) []kernels.Sums {
+	size := p.product.width + 1
+	return w.parts[k*size : (k+1)*size]
+}
+
+func (p *pass) visitBlock(w *worker, top, left int) {
+	panels := Panels(p.n)
+	bottom, right := min(top+p.block, p.product.panels), min(left+p.block, panels)
+	if top >= bottom {
+		return
+	}
+	for col := left; col < right; col++ {
+		end := min(bottom, col+1)
+		for row := top; row < end; row++ {
+			tile := p.upperTile(row, col, w)
+			next := tile
+			if p.sampler == nil && row+1 < end {
+				next = p.Upper(row+1, col)
+			} else if p.sampler == nil && col+1 < right {
+				next = p.Upper(top, col+1)
+			}
+			p.config.Tier.Transpose(&w.transposed, tile)
+			p.add(w, p.part(w, p.block+col-left), &w.transposed, next, row)
+			if col < p.product.panels {
+				p.add(w, p.part(w, row-top), tile, next, col)
+			}
+		}
+		p.drain(col, p.part(w, p.block+col-left))
+	}
+	for row := top; row < bottom; row++ {
+		p.drain(row, p.part(w, row-top))
+	}
+}
+
+// add gives part what a tile contributes to its rows, when its columns are panel from.
+func (p *pass) add(w *worker, part []kernels.Sums, tile, next *kernels.Tile, from int) {
+	if p.counts != nil {
+		p.config.Tier.CountRows(&part[p.product.width], tile)
+	}
+	if p.product.width > 0 {
+		p.config.Tier.Multiply(part, tile, next, p.product.digitsOf(from), &w.product)
+	}
+}
+
+func (p *pass) drain(panel int, part []kernels.Sums) {
+	p.locks[panel].Lock()
+	defer p.locks[panel].Unlock()
+	totals := p.product.sumsOf(panel)
+	for k := range totals {
+		p.config.Tier.Drain(&totals[k], &part[k])
+	}
+	if p.counts != nil {
+		p.config.Tier.Drain((*kernels.Sums)(p.counts[panel*side:]), &part[len(totals)])
+	}
+}

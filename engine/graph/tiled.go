@@ -1,0 +1,101 @@
+package graph
+
+import (
+	"context"
+
+	"example.com/rggbench/engine/pages"
+	"example.com/rggbench/kernels"
+)
+
+// Tiled is a dense graph: the tiles on and above the diagonal, holding the pairs i < j.
+type Tiled struct {
+	config  Config
+	n       int
+	store   []kernels.Tile // column by column, so that a corner is a prefix; nil if regenerated
+	sampler *sampler       // nil once the store is filled
+	degrees []int32        // nil until a pass has seen every tile
+	buffers *buffers
+}
+
+// PackedBytes returns the size of the stored tiles of n nodes.
+func PackedBytes(n int) int64 { return int64(triangle(Panels(n))) * side * side / 8 }
+
+func triangle(k int) int { return k * (k + 1) / 2 }
+
+// NewPacked returns a stored graph without edges, to be filled before any other use.
+func NewPacked(n int, c Config) *Tiled {
+	return &Tiled{config: c, n: n, store: pages.Make[kernels.Tile](triangle(Panels(n))), buffers: new(buffers)}
+}
+
+// Upper returns the stored tile of panels row ≤ col. Only pairs i < j < n may be set in it.
+func (g *Tiled) Upper(row, col int) *kernels.Tile { return &g.store[triangle(col)+row] }
+
+// Join stores an edge between two different nodes.
+func (g *Tiled) Join(i, j int) {
+	i, j = min(i, j), max(i, j)
+	g.Upper(i/side, j/side).Set(i%side, j%side)
+}
+
+// Corner returns the graph on the nodes of the first panels, which must be
+// full. It shares memory with g, so only one of them may be in use at a time.
+func (g *Tiled) Corner(panels int) *Tiled {
+	corner := *g
+	corner.n, corner.degrees = panels*side, nil
+	return &corner
+}
+
+// N implements [Graph].
+func (g *Tiled) N() int { return g.n }
+
+// Storage implements [Graph].
+func (g *Tiled) Storage() string {
+	if g.store == nil {
+		return StorageRegenerated
+	}
+	return StoragePacked
+}
+
+// Degrees implements [Graph]. Any earlier pass over all tiles has counted them already.
+func (g *Tiled) Degrees(ctx context.Context) ([]int32, error) {
+	if g.degrees == nil {
+		if err := g.pass(ctx, nil); err != nil {
+			return nil, err
+		}
+	}
+	return g.degrees, nil
+}
+
+// Tiles implements [Graph].
+func (g *Tiled) Tiles() func(row, col int) *kernels.Tile {
+	var w *worker
+	return func(row, col int) *kernels.Tile {
+		if w == nil {
+			w = new(worker)
+		}
+		tile := g.upperTile(min(row, col), max(row, col), w)
+		if row < col {
+			return tile
+		}
+		g.config.Tier.Transpose(&w.transposed, tile)
+		if row == col {
+			for group := range tile {
+				for i, b := range &tile[group] {
+					w.transposed[group][i] |= b
+				}
+			}
+		}
+		return &w.transposed
+	}
+}
+
+// upperTile returns the tile of panels row ≤ col, sampling it if it is not stored yet.
+func (g *Tiled) upperTile(row, col int, w *worker) *kernels.Tile {
+	tile := &w.tile
+	if g.store != nil {
+		tile = g.Upper(row, col)
+	}
+	if g.sampler != nil {
+		g.sampler.fill(tile, row, col, &w.sample)
+	}
+	return tile
+}
