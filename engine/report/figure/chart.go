@@ -11,12 +11,13 @@ import (
 // chart is a panel turned into gonum's plotters.
 type chart struct {
 	x, y   Axis
+	square bool
 	plot   *plot.Plot
 	legend legend
 }
 
 func newChart(p Panel) (*chart, error) {
-	c := &chart{x: p.X, y: p.Y, plot: plot.New()}
+	c := &chart{x: p.X, y: p.Y, square: p.Square, plot: plot.New()}
 	c.plot.BackgroundColor = nil
 	c.plot.Title.Text = shorten(textStyle(11), p.Title, panelWidth-3*margin)
 	c.plot.Title.TextStyle.Font, c.plot.Title.Padding = sans(11), 6
