@@ -1,86 +1,82 @@
 package estimate
 
 import (
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/interp"
 
 	"example.com/rggbench/engine/model"
+	"example.com/rggbench/engine/theory"
 )
 
-// ThresholdNorms returns the paper's estimate of each node's norm under the
-// threshold link with tau > 0: the radius whose expected degree is the node's,
-// at most 1. Degree 0 gives tau, which only says "about tau or less".
-func ThresholdNorms(degrees []int32, ball model.Ball, tau float64) []float64 {
-	table := thresholdNormTable(int(slices.Max(degrees)), len(degrees), ball, tau)
-	norms := make([]float64, len(degrees))
+// Norms are the radii that degrees tell.
+type Norms struct {
+	Values  []float64
+	Floor   float64 // radii up to this all expect the same degree
+	IsBound []bool  // the value is Floor, and only says "about this or less"
+}
+
+// NormsFromDegrees returns, for each node, the radius whose expected degree is
+// the node's, or the nearest there is. It returns nil if degrees do not tell,
+// because the link's degree function is constant or not monotone.
+func NormsFromDegrees(degrees []int32, ball model.Ball, link model.Link) *Norms {
+	n, most := len(degrees), int(slices.Max(degrees))
+	norms := new(Norms)
+	var table []float64
+	if threshold, ok := link.(model.Threshold); ok && threshold.Tau > 0 {
+		table, norms.Floor = thresholdNormTable(most, n, ball, threshold.Tau), threshold.Tau
+	} else if table, norms.Floor = inverseDegreeTable(most, n, ball, link); table == nil {
+		return nil
+	}
+	norms.Values, norms.IsBound = make([]float64, n), make([]bool, n)
 	for i, k := range degrees {
-		norms[i] = table[k]
+		norms.Values[i], norms.IsBound[i] = table[k], table[k] <= norms.Floor
 	}
 	return norms
 }
 
-// thresholdNormTable returns the norm for each degree up to maxDegree among n nodes.
-//
-// The norm is tau/s, where a coordinate exceeds s with probability p = degree/(n − 1).
-// Walking down from s = 0, p = ½, each stretch of p takes one incomplete Beta
-// function, at its start, and a Taylor series from there.
-func thresholdNormTable(maxDegree, n int, ball model.Ball, tau float64) []float64 {
-	const reach = 0.25 // of the series' radius of convergence, which is p
+// degreesVary reports whether the expected degree depends on the radius, by more
+// than the error of quadrature.
+func degreesVary(p *theory.Profile) bool {
+	most := floats.Max(p.Degree)
+	return most-floats.Min(p.Degree) > 1e-4*most
+}
 
-	table, others := make([]float64, maxDegree+1), float64(n-1)
-	k := maxDegree
-	for ; k > 0 && 2*k >= n-1; k-- {
-		table[k] = 1
+// inverseDegreeTable returns the radius for each degree up to maxDegree among n
+// nodes, and the least of them. The table is nil if there is no inverse.
+func inverseDegreeTable(maxDegree, n int, ball model.Ball, link model.Link) (table []float64, floor float64) {
+	if !degreesVary(theory.ProfileOf(ball, link, n)) {
+		return nil, 0
 	}
-	for s, shape := 0.0, ball.Gamma()+0.5; k > 0 && s < 1; {
-		p, series := quantileSeries(s, shape)
-		for ; k > 0 && float64(k) >= (1-reach)*p*others; k-- {
-			table[k] = min(1, tau/series.at(float64(k)/(p*others)-1))
+	radii, shares := theory.DegreeCurve(ball, link, n)
+	perDegree := 1 / float64(max(1, n-1))
+	if shares[len(shares)-1] < shares[0] {
+		floats.Scale(-1, shares)
+		perDegree = -perDegree
+	}
+
+	// Keep the knots where the curve rises. It may stall, but not turn back.
+	slack, kept := 1e-4*(floats.Max(shares)-floats.Min(shares)), 1
+	for k, share := range shares {
+		switch last := shares[kept-1]; {
+		case share < last-slack:
+			return nil, 0
+		case share > last+1e-8*slack:
+			radii[kept], shares[kept] = radii[k], share
+			kept++
 		}
-		s = max(series.at(-reach), math.Nextafter(s, 2))
 	}
-	for ; k >= 0; k-- {
-		table[k] = tau
+	if kept < 3 {
+		return nil, 0
 	}
-	return table
-}
-
-// taylor holds the coefficients of a power series.
-type taylor [20]float64
-
-func (c *taylor) at(x float64) float64 {
-	var even, odd float64
-	for k := len(c) - 2; k >= 0; k -= 2 {
-		even, odd = even*(x*x)+c[k], odd*(x*x)+c[k+1]
+	var inverse interp.FritschButland
+	if inverse.Fit(shares[:kept], radii[:kept]) != nil {
+		return nil, 0
 	}
-	return even + odd*x
-}
-
-// quantileSeries returns p = P(T > s) for T of density ∝ (1 − t²)^(a − 1), and
-// the series in x of the q with P(T > q) = p(1 + x). It solves (1 − q²)q″ = 2(a − 1)qq′².
-func quantileSeries(s, a float64) (p float64, q taylor) {
-	var room, slope, slopeSquared, bend taylor // 1 − q², q′, q′² and q″
-	room[0] = (1 - s) * (1 + s)
-	p = mathext.RegIncBeta(a, 0.5, room[0]) / 2
-	q[0], q[1] = s, -p*math.Exp(mathext.Lbeta(a, 0.5)-(a-1)*math.Log(room[0]))
-	for k := range len(q) - 2 {
-		slope[k] = float64(k+1) * q[k+1]
-		slopeSquared[k] = productTerm(&slope, &slope, k)
-		if k > 0 {
-			room[k] = -productTerm(&q, &q, k)
-		}
-		bend[k] = (2*(a-1)*productTerm(&q, &slopeSquared, k) - productTerm(&room, &bend, k)) / room[0]
-		q[k+2] = bend[k] / float64((k+1)*(k+2))
+	table = make([]float64, maxDegree+1)
+	for k := range table {
+		table[k] = inverse.Predict(float64(k) * perDegree)
 	}
-	return p, q
-}
-
-// productTerm returns the coefficient of xᵏ in the product of two series.
-func productTerm(a, b *taylor, k int) (sum float64) {
-	for j := range k + 1 {
-		sum += a[j] * b[k-j]
-	}
-	return sum
+	return table, radii[0]
 }

@@ -71,20 +71,23 @@ func between(sorted []float64, lo, hi float64) []float64 {
 	return sorted[first:max(first, end)]
 }
 
+// flatRadius returns the largest r with f constant on (−r, r).
+func flatRadius(link model.Link) float64 {
+	if threshold, ok := link.(model.Threshold); ok {
+		return threshold.Tau // exactly
+	}
+	return bisect(0, 1, func(r float64) bool {
+		least, most := link.Bounds(-r, r)
+		return least == most
+	})
+}
+
 // deadRadius returns the largest r with f = 0 on (−r, r). Nodes within it are isolated.
 func deadRadius(link model.Link) float64 {
-	switch l := link.(type) {
-	case model.Threshold:
-		return l.Tau
-	default:
-		if link.Prob(0) > 0 {
-			return 0
-		}
-		return bisect(0, 1, func(r float64) bool {
-			_, most := link.Bounds(-r, r)
-			return most == 0
-		})
+	if link.Prob(0) > 0 {
+		return 0
 	}
+	return flatRadius(link)
 }
 
 // bisect returns the x in [lo, hi], to 2⁻⁵² of the interval, where below turns false.

@@ -7,7 +7,7 @@
 // Cutting the ball into shells makes each order a small symmetric matrix.
 //
 // [Describe] is accurate and takes a fraction of a second. [ProfileOf] and
-// [MomentsOf] are only as accurate as a graph on n nodes can tell, and take
+// [StatisticsOf] are only as accurate as a graph on n nodes can tell, and take
 // a fraction of a millisecond. Every function takes a valid ball and link.
 //
 // Of the project it imports only model and sched.

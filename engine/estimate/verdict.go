@@ -1,0 +1,136 @@
+package estimate
+
+import (
+	"context"
+	"math"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/rggbench/engine/graph"
+	"example.com/rggbench/engine/model"
+	"example.com/rggbench/engine/result"
+	"example.com/rggbench/engine/theory"
+)
+
+// Evidence is a graph with an edge, and what was estimated of it.
+type Evidence struct {
+	Graph     graph.Graph
+	Ball      model.Ball
+	Link      model.Link // nil if unknown
+	Found     bool       // whether Space is a cluster
+	Space     Eigenspace
+	Positions *mat.Dense // from Space; nil if there is no window
+}
+
+// Judge tells whether the model fits a graph, by the law of the directions, the
+// law of the degrees, and the frequency of edges by estimated inner product.
+// That frequency stands in for an unknown link, and must then be monotone.
+func Judge(ctx context.Context, e Evidence) (*result.Verdict, error) {
+	degrees, err := e.Graph.Degrees(ctx)
+	if err != nil {
+		return nil, err
+	}
+	v := new(result.Verdict)
+	if e.Link != nil {
+		v.DegreeLaw = degreeLaw(degrees, e.Ball, e.Link, 0.05)
+	}
+	if e.showsGeometry(degrees) {
+		distance, limit := DirectionLaw(e.Positions, degrees)
+		v.DirectionLaw = check(distance, e.slack()*limit)
+		if v.LinkBins, v.Link, err = e.checkLink(ctx, degrees); err != nil {
+			return nil, err
+		}
+		if e.Link == nil {
+			if link, err := linkThrough(v.LinkBins); err == nil {
+				v.DegreeLaw = degreeLaw(degrees, e.Ball, link, 0.3)
+			}
+		}
+	}
+	e.conclude(v)
+	return v, nil
+}
+
+func check(distance, limit float64) *result.Check {
+	return &result.Check{Passed: distance <= limit, Distance: distance, Limit: limit}
+}
+
+// slack widens the limits for a window that is not a cluster. Even under the model
+// it is mixed with its neighbours, so only a gross departure counts.
+func (e Evidence) slack() float64 {
+	if e.Found {
+		return 1
+	}
+	return 3
+}
+
+// showsGeometry reports whether the window stands above the noise, or by the link should.
+func (e Evidence) showsGeometry(degrees []int32) bool {
+	if e.Positions == nil {
+		return false
+	}
+	edge := NoiseEdge(degrees)
+	if e.Link != nil {
+		linear := theory.ProfileOf(e.Ball, e.Link, len(degrees)).Linear
+		if linear == 0 || math.Abs(linear) > 2*edge {
+			return linear != 0
+		}
+	}
+	return math.Abs(e.Space.mean()) > 1.1*edge
+}
+
+func (e Evidence) checkLink(ctx context.Context, degrees []int32) ([]result.LinkBin, *result.Check, error) {
+	n := float64(len(degrees))
+	density, _ := degreeMoments(degrees)
+	_, noise := e.Space.noise(density)
+	spread := math.Sqrt(float64(e.Ball.D)) * e.Ball.Variance() // of the inner product
+	link := empiricalLink{
+		positions: e.Positions, link: e.Link,
+		reach: min(1, 4*spread), deviation: e.slack() * spread * math.Sqrt(2*min(noise, 0.01)),
+	}
+	budget := min(2e5, max(2e4, 8*n))
+	if err := link.sample(ctx, e.Graph, density, budget); err != nil {
+		return nil, nil, err
+	}
+	bins, outcome := link.judge(min(budget, density*n*(n-1)/2))
+	return bins, outcome, nil
+}
+
+// linkThrough returns the piecewise linear link through the bins' frequencies.
+func linkThrough(bins []result.LinkBin) (model.Link, error) {
+	var t, f []float64
+	for _, bin := range bins {
+		t, f = append(t, bin.T), append(f, bin.Frequency)
+	}
+	return model.NewTable("empirical", t, f)
+}
+
+func (e Evidence) conclude(v *result.Verdict) {
+	linkFault := "edges do not follow the link"
+	if e.Link == nil {
+		linkFault = "edges are not monotone in the inner product"
+	}
+	var faults []string
+	for _, c := range []struct {
+		*result.Check
+		fault string
+	}{
+		{v.DirectionLaw, "directions are not uniform"},
+		{v.DegreeLaw, "degrees do not follow their law"},
+		{v.Link, linkFault},
+	} {
+		if c.Check != nil && !c.Passed {
+			faults = append(faults, c.fault)
+		}
+	}
+	switch {
+	case len(faults) > 0:
+		v.Fits, v.Reason = new(false), strings.Join(faults, "; ")
+	case e.Found && v.Link != nil:
+		v.Fits, v.Reason = new(true), "directions, degrees and edges are as the model predicts"
+	case v.DegreeLaw != nil:
+		v.Reason = "degrees follow their law, but no cluster shows the geometry"
+	default:
+		v.Reason = "no geometry stands above the noise"
+	}
+}
