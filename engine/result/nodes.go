@@ -56,11 +56,11 @@ func (nodes *Nodes) columns() []column {
 		}})
 	}
 	if nodes.Norms != nil {
-		columns = append(columns, column{"norm", func(line []byte, i int) []byte { return appendFloat(line, nodes.Norms[i]) }})
+		columns = append(columns, column{"norm", func(line []byte, i int) []byte { return AppendFloat(line, nodes.Norms[i]) }})
 	}
 	for k := range nodes.dimension() {
 		columns = append(columns, column{"x" + strconv.Itoa(k+1), func(line []byte, i int) []byte {
-			return appendFloat(line, nodes.Positions.At(i, k))
+			return AppendFloat(line, nodes.Positions.At(i, k))
 		}})
 	}
 	if nodes.NormIsBound != nil {
@@ -92,21 +92,25 @@ func (nodes *Nodes) writeCSV(w io.Writer) error {
 	}
 }
 
-// appendLabel quotes more than encoding/csv would: a spreadsheet may be set to
-// split on semicolons, tabs or spaces, and what follows one could be a formula.
 func (nodes *Nodes) appendLabel(line []byte, i int) []byte {
 	if nodes.Labels == nil {
 		return strconv.AppendInt(line, int64(i), 10)
 	}
-	label := GuardCell(nodes.Labels[i])
-	if strings.ContainsAny(label, "\",; \t\r\n") {
-		label = `"` + strings.ReplaceAll(label, `"`, `""`) + `"`
-	}
-	return append(line, label...)
+	return AppendCell(line, nodes.Labels[i])
 }
 
-// appendFloat appends the shortest text that reads back as x, and nothing for NaN.
-func appendFloat(line []byte, x float64) []byte {
+// AppendCell appends text as a guarded CSV cell. It quotes more than encoding/csv
+// would: a spreadsheet may be set to split on semicolons, tabs or spaces, and
+// what follows one could be a formula.
+func AppendCell(line []byte, text string) []byte {
+	if text = GuardCell(text); strings.ContainsAny(text, "\",; \t\r\n") {
+		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return append(line, text...)
+}
+
+// AppendFloat appends the shortest text that reads back as x, and nothing for NaN.
+func AppendFloat(line []byte, x float64) []byte {
 	if math.IsNaN(x) {
 		return line
 	}

@@ -1,0 +1,149 @@
+package graphio
+
+import (
+	"bytes"
+	"context"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/rggbench/engine/graphio/internal/scan"
+	"example.com/rggbench/engine/input"
+)
+
+// foreign lists files that would otherwise pass for an edge list, or for mere binary.
+var foreign = []struct {
+	start *regexp.Regexp
+	what  string
+}{
+	{regexp.MustCompile(`^PK\x03\x04`), "a zip archive, workbook or .npz file"},
+	{regexp.MustCompile(`^BZh\d1AY&SY|^.7zXZ\x00`), "compressed, but not with gzip"},
+	{regexp.MustCompile(`(?s)^.{257}ustar[ \x00]`), "a tar archive"},
+	{regexp.MustCompile(`(?i)^\s*<(\?xml|!doctype|html|graphml|gexf)`), "XML or HTML"},
+	{regexp.MustCompile(`^\s*(\{\s*"[^"]*"\s*:|\[\s*[\[{])`), "JSON"},
+	{regexp.MustCompile(`(?m)^\s*graph\s*\[`), "GML"},
+	{regexp.MustCompile(`(?m)^\s*(strict )?(di)?graph( \S+)?\s*\{`), "Graphviz DOT"},
+	{regexp.MustCompile(`(?im)^\*(vertices|network)\s`), "a Pajek network"},
+	{regexp.MustCompile(`(?m)^p\s+[a-z]+\s+\d+\s+\d+\s*\n(c\b.*\n|\n)*[ae]\s`), "a DIMACS challenge file"},
+	{regexp.MustCompile(`^version https://git-lfs`), "a Git LFS pointer and not the data"},
+}
+
+// refuseForeign returns an input error that names what a file is, if it is of no format read here.
+func refuseForeign(head []byte, guess bool) error {
+	head = head[:min(len(head), 2048)]
+	for _, kind := range foreign {
+		if guess && kind.start.Match(head) {
+			return input.Errorf("this is %s: save the graph as an edge list, a matrix, Matrix Market, METIS or .npy", kind.what)
+		}
+	}
+	if at := bytes.IndexByte(head, 0); at >= 0 {
+		return scan.Errorf(int64(1+bytes.Count(head[:at], []byte("\n"))), "the line has a NUL byte, so the file is binary, or UTF-16 without a byte-order mark")
+	}
+	return nil
+}
+
+// extension returns that of path in lower case, looking past .gz.
+func extension(path string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+}
+
+// readText reads a text file in the format given, or else in the one that its content shows.
+func (r *reader) readText(ctx context.Context) error {
+	sample := r.text.Sample()
+	stated := readPreamble(sample.Comments)
+	switch {
+	case r.Format == MatrixMarket:
+		return r.readMatrixMarket(ctx, sample)
+	case r.Format == METIS:
+		return r.readMETIS(ctx)
+	case r.Format == EdgeList || r.Format == auto && stated.isList:
+		return r.readEdgeList(ctx, sample, stated)
+	case len(sample.Rows) == 0 && !hasBanner(sample):
+		return input.Errorf("the file has only comments and empty lines")
+	case r.Format == Matrix && len(sample.Rows) > 0:
+		return r.readMatrix(ctx, sample, findGrid(sample))
+	case hasBanner(sample) || lostItsBanner(sample, extension(r.Input.Path)):
+		return r.readMatrixMarket(ctx, sample)
+	case r.Header != auto || namedHeader(sample.Rows) >= 0:
+		return r.readEdgeList(ctx, sample, stated)
+	}
+
+	grid := findGrid(sample)
+	asMatrix, asMETIS := grid.judge(), judgeMETIS(r.text, extension(r.Input.Path))
+	switch {
+	case asMETIS == certain:
+		return r.readMETIS(ctx)
+	case asMatrix == certain:
+		return r.readMatrix(ctx, sample, grid)
+	case slices.Contains([]string{".edges", ".edgelist", ".el", ".ncol"}, extension(r.Input.Path)):
+	case asMETIS == possible:
+		return input.Errorf("this could be a METIS file or an edge list: use --format metis or --format edgelist")
+	case asMatrix == possible:
+		return input.Errorf("this could be a %d×%[1]d matrix or an edge list: use --format matrix or --format edgelist", grid.n)
+	}
+	return r.readEdgeList(ctx, sample, stated)
+}
+
+// verdict says whether a file has some format, as opposed to being an edge list.
+type verdict int
+
+const (
+	excluded verdict = iota
+	possible
+	certain
+)
+
+// mostly reports whether more than half of the items pass the test.
+func mostly[T any](items []T, test func(T) bool) bool { return 2*scan.Count(items, test) > len(items) }
+
+// usual returns the most frequent measure of the rows, and among equals the one that a later row has.
+func usual(rows []scan.Row, measure func(scan.Row) int) (most int) {
+	counts := map[int]int{}
+	for _, row := range rows {
+		m := measure(row)
+		if counts[m]++; counts[m] >= counts[most] {
+			most = m
+		}
+	}
+	return most
+}
+
+func width(row scan.Row) int { return scan.Width(row.Cells) }
+
+// column returns cell k of each row.
+func column(rows []scan.Row, k int) []string {
+	cells := make([]string, len(rows))
+	for i, row := range rows {
+		cells[i] = row.Cell(k)
+	}
+	return cells
+}
+
+// counts reports whether the cells are consecutive integers from 0 or from 1.
+func counts(cells []string) bool {
+	for k, cell := range cells {
+		first, _ := scan.Integer(cells[0])
+		if value, ok := scan.Integer(cell); !ok || first > 1 || value != first+int64(k) {
+			return false
+		}
+	}
+	return len(cells) > 0
+}
+
+func distinct(cells []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(cells)))) == len(cells)
+}
+
+func isInteger(cell string) bool {
+	_, ok := scan.Integer(cell)
+	return ok
+}
+
+// isText reports whether a cell is filled, and not with a weight.
+func isText(cell string) bool { return cell != "" && !isWeight(cell) }
+
+var punctuation = regexp.MustCompile(`[^\pL\pN]+`)
+
+// plain returns a name in lower case, with only its letters and digits.
+func plain(name string) string { return punctuation.ReplaceAllString(strings.ToLower(name), "") }

@@ -1,0 +1,3 @@
+// Package scan turns a file into lines, and lines into cells. It knows nothing
+// of graphs. Of the engine it imports only input and result.
+package scan
