@@ -2,48 +2,125 @@
 
 package lapack
 
-// netlib's bindings are row-major, for which LAPACKE transposes each matrix into a copy. These
-// bind the routines that take an n×n matrix column-major. The upper triangle of a row-major
-// matrix is the lower one of a column-major matrix, and a column is a contiguous vector.
+// netlib's bindings are row-major, for which LAPACKE transposes each matrix into a copy, and they
+// lack the two-stage reduction. So the stages call LAPACK column-major. The upper triangle of a
+// row-major matrix is the lower one of a column-major matrix, and likewise for a band.
 
 /*
+#include <stddef.h>
+
 enum { COLUMN_MAJOR = 102 };
 
-int LAPACKE_dsyevr_work(int layout, char jobz, char range, char uplo, int n, double *a, int lda,
-	double vl, double vu, int il, int iu, double abstol, int *m, double *w, double *z, int ldz,
-	int *isuppz, double *work, int lwork, int *iwork, int liwork);
-int LAPACKE_dsyevr_2stage_work(int layout, char jobz, char range, char uplo, int n, double *a, int lda,
-	double vl, double vu, int il, int iu, double abstol, int *m, double *w, double *z, int ldz,
-	int *isuppz, double *work, int lwork, int *iwork, int liwork);
 int LAPACKE_dsytrd_work(int layout, char uplo, int n, double *a, int lda, double *d, double *e,
 	double *tau, double *work, int lwork);
-int LAPACKE_dormtr_work(int layout, char side, char uplo, char trans, int m, int n, const double *a,
+int LAPACKE_dormqr_work(int layout, char side, char trans, int m, int n, int k, const double *a,
 	int lda, const double *tau, double *c, int ldc, double *work, int lwork);
+int LAPACKE_dgbtrf_work(int layout, int m, int n, int kl, int ku, double *ab, int ldab, int *ipiv);
+int LAPACKE_dgbtrs_work(int layout, char trans, int n, int kl, int ku, int nrhs, const double *ab,
+	int ldab, const int *ipiv, double *b, int ldb);
+
+// LAPACKE has no binding of these two. Fortran takes the length of each string after the rest.
+void dsytrd_sy2sb_(const char *uplo, int *n, int *kd, double *a, int *lda, double *ab, int *ldab,
+	double *tau, double *work, int *lwork, int *info, size_t);
+void dsytrd_sb2st_(const char *stage1, const char *vect, const char *uplo, int *n, int *kd, double *ab,
+	int *ldab, double *d, double *e, double *hous, int *lhous, double *work, int *lwork, int *info,
+	size_t, size_t, size_t);
+
+static int sy2sb(int n, int kd, double *a, double *ab, double *tau, double *work, int lwork) {
+	int ldab = kd + 1, info;
+	dsytrd_sy2sb_("L", &n, &kd, a, &n, ab, &ldab, tau, work, &lwork, &info, 1);
+	return info;
+}
+
+static int sb2st(int n, int kd, double *ab, double *d, double *e, double *hous, int lhous, double *work, int lwork) {
+	int ldab = kd + 1, info;
+	dsytrd_sb2st_("Y", "N", "L", &n, &kd, ab, &ldab, d, e, hous, &lhous, work, &lwork, &info, 1, 1, 1);
+	return info;
+}
 */
 import "C"
 
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/blas/blas64"
+)
+
 func doubles(s []float64) *C.double { return (*C.double)(&s[0]) }
-func ints(s []int32) *C.int         { return (*C.int)(&s[0]) }
 
-func dsyevr(job, which byte, n int, a []float64, il, iu int, m []int32, w, z []float64, support []int32, work []float64, lwork int, iwork []int32) bool {
-	return C.LAPACKE_dsyevr_work(C.COLUMN_MAJOR, C.char(job), C.char(which), 'L', C.int(n), doubles(a), C.int(n),
-		0, 0, C.int(il), C.int(iu), 0, ints(m), doubles(w), doubles(z), C.int(n),
-		ints(support), doubles(work), C.int(lwork), ints(iwork), C.int(len(iwork))) == 0
+// bandwidth weighs the first stage, which is faster for a wide band, against the second, which costs 6n² a diagonal.
+func bandwidth(n int) int {
+	switch {
+	case n < stagedOrder:
+		return 1
+	case n < 4000:
+		return 32
+	case n < 10000:
+		return 64
+	}
+	return 96
 }
 
-func dsyevr2Stage(n int, a []float64, m []int32, w, z []float64, support []int32, work []float64, lwork int, iwork []int32) bool {
-	return C.LAPACKE_dsyevr_2stage_work(C.COLUMN_MAJOR, 'N', 'A', 'L', C.int(n), doubles(a), C.int(n),
-		0, 0, 0, 0, 0, ints(m), doubles(w), doubles(z), C.int(n),
-		ints(support), doubles(work), C.int(lwork), ints(iwork), C.int(len(iwork))) == 0
+// reduce finds the tridiagonal form: its diagonal d, and e beside it. In two stages, it also fills the band.
+func (t *Tridiagonal) reduce(ctx context.Context, d, e []float64) error {
+	order := t.band.N
+	n, width := C.int(order), C.int(t.band.K)
+	if width == 1 {
+		return call(ctx, order, t.threads, withWork("dsytrd", func(work []float64, lwork int) bool {
+			return C.LAPACKE_dsytrd_work(C.COLUMN_MAJOR, 'L', n, doubles(t.a), n, doubles(d), doubles(e), doubles(t.tau), doubles(work), C.int(lwork)) == 0
+		}))
+	}
+	err := call(ctx, order, t.threads, withWork("dsytrd_sy2sb", func(work []float64, lwork int) bool {
+		return C.sy2sb(n, width, doubles(t.a), doubles(t.band.Data), doubles(t.tau), doubles(work), C.int(lwork)) == 0
+	}))
+	if err != nil {
+		return err
+	}
+	// One thread: the products are tiny, and older OpenBLAS shares out even those, at four times the cost.
+	band, reflectors := slices.Clone(t.band.Data), make([]float64, 4*order)
+	return call(ctx, order, 1, withWork("dsytrd_sb2st", func(work []float64, lwork int) bool {
+		return C.sb2st(n, width, doubles(band), doubles(d), doubles(e), doubles(reflectors), 4*n, doubles(work), C.int(lwork)) == 0
+	}))
 }
 
-func dsytrd(n int, a, d, e, tau, work []float64, lwork int) bool {
-	return C.LAPACKE_dsytrd_work(C.COLUMN_MAJOR, 'L', C.int(n), doubles(a), C.int(n),
-		doubles(d), doubles(e), doubles(tau), doubles(work), C.int(lwork)) == 0
+// multiplyByQ transforms each row of z. Either reduction leaves its reflectors as the QR
+// factorisation of the matrix less its first width rows would.
+func (t *Tridiagonal) multiplyByQ(z []float64) routine {
+	n, width := C.int(t.band.N), C.int(t.band.K)
+	return withWork("dormqr", func(work []float64, lwork int) bool {
+		return C.LAPACKE_dormqr_work(C.COLUMN_MAJOR, 'L', 'N', n-width, C.int(len(z)/t.band.N), n-width,
+			doubles(t.a[width:]), n, doubles(t.tau), doubles(z[width:]), n, doubles(work), C.int(lwork)) == 0
+	})
 }
 
-// dormtr multiplies the columns of z by the Q of [dsytrd].
-func dormtr(n int, a, tau, z, work []float64, lwork int) bool {
-	return C.LAPACKE_dormtr_work(C.COLUMN_MAJOR, 'L', 'L', 'N', C.int(n), C.int(len(z)/n), doubles(a), C.int(n),
-		doubles(tau), doubles(z), C.int(n), doubles(work), C.int(lwork)) == 0
+// shifted is the LU factorisation of B − shift·I.
+type shifted struct {
+	band     blas64.SymmetricBand
+	lu       []float64
+	pivots   []C.int
+	singular bool
+}
+
+func newShifted(band blas64.SymmetricBand) *shifted {
+	return &shifted{band: band, lu: make([]float64, band.N*(3*band.K+1)), pivots: make([]C.int, band.N)}
+}
+
+func (s *shifted) shiftTo(shift float64) {
+	n, width := s.band.N, s.band.K
+	stride := 3*width + 1
+	for j := range n {
+		diagonal := j*stride + 2*width
+		for k, v := range s.band.Data[j*s.band.Stride:][:min(width+1, n-j)] {
+			s.lu[diagonal+k], s.lu[diagonal+k*stride-k] = v, v
+		}
+		s.lu[diagonal] -= shift
+	}
+	s.singular = C.LAPACKE_dgbtrf_work(C.COLUMN_MAJOR, C.int(n), C.int(n), C.int(width), C.int(width), doubles(s.lu), C.int(stride), &s.pivots[0]) != 0
+}
+
+// solve overwrites x with the solution. It reports false for a singular matrix.
+func (s *shifted) solve(x []float64) bool {
+	n, width := C.int(s.band.N), C.int(s.band.K)
+	return !s.singular && C.LAPACKE_dgbtrs_work(C.COLUMN_MAJOR, 'N', n, width, width, 1, doubles(s.lu), 3*width+1, &s.pivots[0], doubles(x), n) == 0
 }

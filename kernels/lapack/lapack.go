@@ -2,6 +2,7 @@ package lapack
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -27,28 +28,49 @@ func (i Info) String() string {
 type Eigen struct {
 	Values  []float64
 	Vectors [][]float64
-	Routine string // the driver that ran: "dsyevr", "dsyevr_2stage" or "dsyev"
+	Routine string // the driver that ran, whole or in stages: "dsyevr", "dsyevr_2stage" or "dsyev"
 }
 
 // Bytes bounds the memory of a solve of order n for that many eigenvectors, the matrix included.
 func Bytes(n, vectors int) int64 {
-	return 8*int64(n)*(int64(n)+2*int64(vectors)+workColumns) + libraryBytes(n)
+	const workColumns = 640 // the band, its factors, and each routine's workspace
+	matrix := 8 * int64(n) * int64(n)
+	buffers := min(32<<20, matrix) // where OpenBLAS packs its operands
+	if n < stagedOrder {
+		buffers += 2 * matrix // the copies that Pairs and netlib make
+	}
+	return matrix + buffers + 8*int64(n)*(3*int64(vectors)+workColumns)
 }
 
-// workColumns bounds every routine's workspace, in columns of n numbers.
-const workColumns = 512
-
-// Values returns all eigenvalues of a, from one call of the driver.
+// Values returns all eigenvalues of a.
 func Values(ctx context.Context, a []float64, n, threads int) (Eigen, error) {
-	return callDriver(ctx, a, n, 0, 0, threads)
+	if n < stagedOrder {
+		return callDriver(ctx, a, n, 0, 0, threads)
+	}
+	t, err := Tridiagonalize(ctx, a, n, threads)
+	if err != nil {
+		return Eigen{}, err
+	}
+	return Eigen{Values: t.Values(), Routine: t.Routine()}, nil
 }
 
-// Pairs returns the eigenvalues lo to hi−1 of a and their eigenvectors, from one call of the driver.
+// Pairs returns the eigenvalues lo to hi−1 of a, and their eigenvectors.
 func Pairs(ctx context.Context, a []float64, n, lo, hi, threads int) (Eigen, error) {
 	if err := checkRange(n, lo, hi); err != nil || lo == hi {
 		return Eigen{Routine: driver}, err
 	}
-	return callDriver(ctx, a, n, lo, hi, threads)
+	if n < stagedOrder {
+		// dsyevr's bisection can fail where the range ends among the copies of an eigenvalue.
+		if e, err := callDriver(ctx, slices.Clone(a), n, lo, hi, threads); !errors.Is(err, errFailed) {
+			return e, err
+		}
+	}
+	t, err := Tridiagonalize(ctx, a, n, threads)
+	if err != nil {
+		return Eigen{}, err
+	}
+	vectors, err := t.Vectors(ctx, lo, hi)
+	return Eigen{t.Values()[lo:hi], vectors, t.Routine()}, err
 }
 
 // callDriver takes an empty range for all eigenvalues and no vectors.
@@ -56,51 +78,15 @@ func callDriver(ctx context.Context, a []float64, n, lo, hi, threads int) (Eigen
 	if err := checkMatrix(ctx, a, n); err != nil {
 		return Eigen{}, err
 	}
-	return solve(ctx, n, threads, func(ctx context.Context) (Eigen, error) {
-		e, err := drive(ctx, a, n, n-hi, n-lo)
-		slices.Reverse(e.Values)
-		slices.Reverse(e.Vectors)
-		return e, err
-	})
-}
-
-// Tridiagonal is a matrix reduced once, from which all eigenvalues are known and any
-// eigenvectors are cheap. It serves one goroutine at a time.
-type Tridiagonal struct {
-	reduction  *reduction
-	values     []float64
-	n, threads int
-}
-
-// Tridiagonalize runs the first stages of the driver on a, which the result keeps.
-func Tridiagonalize(ctx context.Context, a []float64, n, threads int) (*Tridiagonal, error) {
-	if err := checkMatrix(ctx, a, n); err != nil {
-		return nil, err
+	var values []float64
+	var vectors [][]float64
+	err := call(ctx, n, threads, withWork(driver, drive(a, n, n-hi, n-lo, &values, &vectors)))
+	if err != nil {
+		return Eigen{}, err
 	}
-	return solve(ctx, n, threads, func(ctx context.Context) (*Tridiagonal, error) {
-		r, values, err := reduce(ctx, a, n)
-		slices.Reverse(values)
-		return &Tridiagonal{r, values, n, threads}, err
-	})
-}
-
-// Routine names the driver whose stages run: "dsyevr" or "dsyev".
-func (*Tridiagonal) Routine() string { return driver }
-
-// Values returns all eigenvalues, in descending order.
-func (t *Tridiagonal) Values() []float64 { return t.values }
-
-// Vectors returns orthonormal eigenvectors for the eigenvalues lo to hi−1. Those from two
-// calls need not be orthogonal where the calls divide the copies of one eigenvalue.
-func (t *Tridiagonal) Vectors(ctx context.Context, lo, hi int) ([][]float64, error) {
-	if err := checkRange(t.n, lo, hi); err != nil || lo == hi {
-		return nil, err
-	}
-	return solve(ctx, t.n, t.threads, func(ctx context.Context) ([][]float64, error) {
-		vectors, err := t.reduction.vectors(ctx, t.n-hi, t.n-lo)
-		slices.Reverse(vectors)
-		return vectors, err
-	})
+	slices.Reverse(values)
+	slices.Reverse(vectors)
+	return Eigen{values, vectors, driver}, nil
 }
 
 // checkMatrix stands in for the checks that the bindings lack: dsyevr reports success on NaN.

@@ -78,9 +78,10 @@ func (p problem) checkPairs(values []float64, vectors [][]float64) error {
 	if len(vectors) != len(values) {
 		return fmt.Errorf("%d vectors for %d values", len(vectors), len(values))
 	}
+	tolerance := p.tolerance()
 	for k, v := range vectors {
 		for i := range p.n {
-			if r := floats.Dot(p.a[i*p.n:(i+1)*p.n], v) - values[k]*v[i]; !(math.Abs(r) < p.tolerance()) {
+			if r := floats.Dot(p.a[i*p.n:(i+1)*p.n], v) - values[k]*v[i]; !(math.Abs(r) < tolerance) {
 				return fmt.Errorf("vector %d has residual %g", k, r)
 			}
 		}
@@ -147,6 +148,7 @@ func TestClosedForms(t *testing.T) {
 		"within a multiple":  {cliques(4, 10), 7, 12},
 		"cycle":              {cycle(20), 0, 20},
 		"no edges":           {graphOf(30, func(_, _ int) bool { return false }, func(int) float64 { return 0 }), 3, 9},
+		"bisection fails":    {random(26, 0.98, 0x190e24b6), 1, 7},
 		"large cycle":        {cycle(smallOrder + 45), 1, 6},
 		"large cliques":      {cliques(3, smallOrder/3+7), 1, 8},
 		"large and no range": {cycle(smallOrder + 1), 4, 4},
@@ -159,10 +161,16 @@ func TestClosedForms(t *testing.T) {
 	}
 }
 
+// drawProblem favours nearly empty and nearly complete graphs, which have many multiple eigenvalues.
+func drawProblem(t *rapid.T, least int) problem {
+	density := rapid.SampledFrom([]float64{0, 0.02, 0.1, 0.5, 0.98, 1}).Draw(t, "density")
+	return random(rapid.IntRange(least, 90).Draw(t, "n"), density, rapid.Uint64().Draw(t, "seed"))
+}
+
 func TestRandomGraphs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		n := rapid.IntRange(1, 70).Draw(t, "n")
-		p := random(n, rapid.SampledFrom([]float64{0.02, 0.1, 0.5, 0.98}).Draw(t, "density"), rapid.Uint64().Draw(t, "seed"))
+		p := drawProblem(t, 1)
+		n := p.n
 		lo := rapid.IntRange(0, n).Draw(t, "lo")
 		if err := p.check(t.Context(), lo, rapid.IntRange(lo, n).Draw(t, "hi"), 1); err != nil {
 			t.Fatal(err)
@@ -218,15 +226,15 @@ func TestCancellationAbandonsARunningRoutine(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
 	cause, returned := errors.New("interrupted"), make(chan struct{})
 	defer close(returned)
-	_, err := solve(ctx, smallOrder+1, 2, func(context.Context) (int, error) {
+	err := call(ctx, smallOrder+1, 2, routine{"endless", func() bool {
 		cancel(cause)
 		select {
 		case <-returned:
 		case <-time.After(time.Minute):
-			t.Error("solve waited for the routine")
+			t.Error("call waited for the routine")
 		}
-		return 0, nil
-	})
+		return true
+	}})
 	if !errors.Is(err, cause) {
 		t.Errorf("got %v, want %v", err, cause)
 	}
@@ -236,7 +244,7 @@ func TestCancellationAbandonsARunningRoutine(t *testing.T) {
 }
 
 func BenchmarkSolve(b *testing.B) {
-	for _, n := range []int{48, 250, 500, 1000, 2000, 4000, 8000} {
+	for _, n := range []int{48, 250, 500, 1000, 1999, 2000, 4000, 8000} {
 		for _, route := range []string{"values", "pairs", "staged"} {
 			b.Run(fmt.Sprintf("n=%d/route=%s", n, route), func(b *testing.B) {
 				p := random(n, 0.3, 1)

@@ -1,0 +1,80 @@
+//go:build openblas && cgo
+
+package lapack
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/klauspost/cpuid/v2"
+	"gonum.org/v1/gonum/floats"
+	"pgregory.net/rapid"
+)
+
+func TestTwoStagesAgreeWithDsyevr(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := drawProblem(t, 10)
+		width := rapid.IntRange(2, p.n-2).Draw(t, "width")
+		want, err := Values(t.Context(), p.input(), p.n, 1)
+		if err != nil || want.Routine != "dsyevr" {
+			t.Fatal(want.Routine, err)
+		}
+		staged, err := tridiagonalize(t.Context(), p.input(), p.n, width, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !floats.EqualApprox(staged.Values(), want.Values, p.tolerance()) {
+			t.Fatalf("got %v, want %v", staged.Values(), want.Values)
+		}
+		vectors, err := staged.Vectors(t.Context(), 0, p.n)
+		if err == nil {
+			err = p.checkPairs(want.Values, vectors)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	})
+}
+
+func TestLargeMatrixTakesTwoStages(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a large matrix")
+	}
+	p := cycle(stagedOrder + 1)
+	e, err := Pairs(t.Context(), p.input(), p.n, 0, 4, 2)
+	if err != nil || e.Routine != "dsyevr_2stage" {
+		t.Fatal(e.Routine, err)
+	}
+	if err := p.checkPairs(p.values[:4], e.Vectors); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestBetterCore(t *testing.T) {
+	avx2 := []cpuid.FeatureID{cpuid.AVX, cpuid.AVX2, cpuid.FMA3}
+	knights := append([]cpuid.FeatureID{cpuid.AVX512F, cpuid.AVX512CD}, avx2...)
+	avx512 := append([]cpuid.FeatureID{cpuid.AVX512BW, cpuid.AVX512DQ, cpuid.AVX512VL}, knights...)
+	for _, c := range []struct {
+		build, current string
+		cpu            []cpuid.FeatureID
+		want           string
+	}{
+		{"DYNAMIC_ARCH", "Prescott", avx512, "SkylakeX"},
+		{"DYNAMIC_ARCH", "Prescott", avx2, "Haswell"},
+		{"DYNAMIC_ARCH", "Prescott", knights, "Haswell"},
+		{"DYNAMIC_ARCH", "Prescott", nil, ""},
+		{"DYNAMIC_ARCH", "Zen", avx512, "SkylakeX"},
+		{"DYNAMIC_ARCH", "Zen", avx2, ""},
+		{"DYNAMIC_ARCH", "Cooperlake", avx512, ""},
+		{"DYNAMIC_ARCH", "neoversen1", nil, ""},
+		{"DYNAMIC_ARCH", "NotYetKnown", avx512, ""},
+		{"NO_AFFINITY", "PRESCOTT", avx512, ""},
+	} {
+		supports := func(needs ...cpuid.FeatureID) bool {
+			return !slices.ContainsFunc(needs, func(f cpuid.FeatureID) bool { return !slices.Contains(c.cpu, f) })
+		}
+		if got := betterCore([]string{"OpenBLAS", c.build}, c.current, supports); got != c.want {
+			t.Errorf("%s %s on %v: got %q, want %q", c.build, c.current, c.cpu, got, c.want)
+		}
+	}
+}
