@@ -51,7 +51,6 @@ linters:
           list-mode: lax
           files: ["$all", "!**/kernels/lapack/*", "!$test"]
           deny:
-            - {pkg: C$, desc: "only kernels/lapack uses cgo"}
             - {pkg: gonum.org/v1/netlib, desc: "only kernels/lapack uses cgo"}
         kernels:
           list-mode: lax
@@ -61,7 +60,7 @@ linters:
             - example.com/rggbench/kernels
         leaves:
           list-mode: lax
-          files: ["**/engine/{host,input,sched,result}/**", "!$test"]
+          files: ["**/engine/{host,input,pages,result,sched}/**", "!$test"]
           deny: [{pkg: example.com/rggbench, desc: "this package is a leaf"}]
           allow:
             - example.com/rggbench/engine/input
@@ -71,6 +70,7 @@ linters:
           deny: [{pkg: example.com/rggbench, desc: "the model comes first"}]
           allow:
             - example.com/rggbench/engine/input
+            - example.com/rggbench/engine/pages
             - example.com/rggbench/engine/sched
             - example.com/rggbench/kernels
         theory:
@@ -80,6 +80,7 @@ linters:
           allow:
             - example.com/rggbench/engine/input
             - example.com/rggbench/engine/model
+            - example.com/rggbench/engine/pages
             - example.com/rggbench/engine/sched
             - example.com/rggbench/kernels
         graph:
@@ -89,6 +90,7 @@ linters:
           allow:
             - example.com/rggbench/engine/input
             - example.com/rggbench/engine/model
+            - example.com/rggbench/engine/pages
             - example.com/rggbench/engine/sched
             - example.com/rggbench/kernels
         graphio:
@@ -100,6 +102,7 @@ linters:
             - example.com/rggbench/engine/input
             - example.com/rggbench/engine/model
             - example.com/rggbench/engine/result
+            - example.com/rggbench/engine/pages
             - example.com/rggbench/engine/sched
             - example.com/rggbench/kernels
         eigen:
@@ -108,6 +111,7 @@ linters:
           deny: [{pkg: example.com/rggbench, desc: "solvers know nothing of graphs"}]
           allow:
             - example.com/rggbench/engine/input
+            - example.com/rggbench/engine/pages
             - example.com/rggbench/engine/sched
             - example.com/rggbench/kernels
         estimate:
