@@ -29,17 +29,21 @@ func must(t failer, err error) {
 	}
 }
 
+var bestTier, _ = kernels.Select("auto")
+
 func config(threads int) graph.Config {
-	return graph.Config{Tier: kernels.Available()[0], Threads: threads}
+	return graph.Config{Tier: bestTier, Threads: threads}
 }
 
 func readBytes(data string, layout graphio.Layout) (*graphio.File, error) {
 	return graphio.Read(context.Background(), "-", graphio.Options{Layout: layout, Memory: 256 << 20, Config: config(3), Stdin: strings.NewReader(data)})
 }
 
+func writeFile(path, data string) error { return os.WriteFile(path, []byte(data), 0o600) }
+
 func save(t testing.TB, name, data string) string {
 	path := filepath.Join(t.TempDir(), name)
-	must(t, os.WriteFile(path, []byte(data), 0o600))
+	must(t, writeFile(path, data))
 	return path
 }
 

@@ -148,7 +148,7 @@ func findTable(rows []scan.Row) (names []string, body []scan.Row) {
 	span := usual(rows, width)
 	first := slices.IndexFunc(rows, func(row scan.Row) bool {
 		numbers := scan.Count(row.Cells, scan.IsNumber)
-		return numbers > 1 && width(row) >= span-1 || numbers > 0 && width(row) == span && numbers >= row.Filled()-1 && !isText(row.Cells[0])
+		return numbers == row.Filled() || numbers > 1 && width(row) >= span-1 || 2*numbers >= span && width(row) == span
 	})
 	if first < 0 {
 		return nil, nil
