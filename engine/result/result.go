@@ -16,18 +16,27 @@ type Result struct {
 	Seed   *uint64  `json:"seed,omitempty"`
 	Input  *Input   `json:"input,omitempty"`
 
+	// For an observed graph: where Nu came from (a Nu… constant), the dimensions
+	// that were tried if D was not given, and the parameters that were fitted.
+	NuSource   string      `json:"nu_source,omitempty"`
+	Candidates []Candidate `json:"candidates,omitempty"`
+	Parameters []Parameter `json:"parameters,omitempty"`
+
 	Edges     int64 `json:"edges"`
 	MaxDegree int   `json:"max_degree"`
 	Isolated  int   `json:"isolated"`
+	Tail      *Tail `json:"tail,omitempty"` // under the power-law link
 
 	// Eigenvalues are those of A/n, by signed value, descending. Residuals, where
 	// given, are ‖Av/n − λv‖ for each of them.
 	Eigenvalues []float64 `json:"eigenvalues,omitempty"`
 	Residuals   []float64 `json:"residuals,omitempty"`
 
-	Cluster   *Cluster `json:"cluster,omitempty"`
-	Estimator string   `json:"estimator,omitempty"` // the source of Nodes.Positions
-	Errors    *Errors  `json:"errors,omitempty"`
+	Cluster   *Cluster   `json:"cluster,omitempty"`
+	Estimator string     `json:"estimator,omitempty"` // the source of Nodes.Positions
+	Embedding *Embedding `json:"embedding,omitempty"` // for the estimator ase
+	Errors    *Errors    `json:"errors,omitempty"`
+	Verdict   *Verdict   `json:"verdict,omitempty"` // for an observed graph
 
 	// Notices are things that the user should be told, one line each.
 	Notices []string `json:"notices,omitempty"`
@@ -58,6 +67,12 @@ type Cluster struct {
 	Eigenvalues []float64 `json:"eigenvalues"`
 	Gap         float64   `json:"gap"`
 	NoiseEdge   float64   `json:"noise_edge"`
+}
+
+// Embedding describes the columns of an adjacency spectral embedding X, for which A ≈ X·diag(Signs)·Xᵀ.
+type Embedding struct {
+	Eigenvalues []float64 `json:"eigenvalues"`
+	Signs       []int     `json:"signs"`
 }
 
 // Errors measure the estimates against the true points.
