@@ -5,8 +5,8 @@ import "unsafe"
 // BlockStep divides the bounds of the ranges that [Tier.Dots] and [Tier.Combine] take.
 const BlockStep = 32
 
-// Dots adds the inner product of a[i] and b[j] over [lo, hi) to out[i·len(b) + j].
-func (t *Tier) Dots(out []float64, a, b [][]float64, lo, hi int) {
+// Dots adds the inner product of a[i] and b[j] over [lo, hi) to out[i][j].
+func (t *Tier) Dots(out, a, b [][]float64, lo, hi int) {
 	var square [4][4]float64
 	var left, right [4][]float64
 	for j := 0; j < len(b); j += 4 {
@@ -15,8 +15,9 @@ func (t *Tier) Dots(out []float64, a, b [][]float64, lo, hi int) {
 			rows := four(&left, a[i:], lo, hi)
 			t.dots(&square, &left, &right, lo, hi)
 			for r := range rows {
-				for c := range cols {
-					out[(i+r)*len(b)+j+c] += square[r][c]
+				sums := out[i+r][j:][:cols]
+				for c := range sums {
+					sums[c] += square[r][c&3]
 				}
 			}
 		}
@@ -37,17 +38,16 @@ func four(group *[4][]float64, vectors [][]float64, lo, hi int) int {
 }
 
 // Weights are the coefficients of linear combinations, arranged for [Tier.Combine].
-type Weights [][][4]float64
+type Weights [][4]float64
 
-// NewWeights arranges weight(k, j), the coefficient of source k in combination j.
-func NewWeights(sources, combinations int, weight func(k, j int) float64) Weights {
-	w := make(Weights, (combinations+3)/4)
-	for group := range w {
-		w[group] = make([][4]float64, sources)
-		for k := range w[group] {
-			for c := range 4 {
-				w[group][k][c] = weight(k, min(4*group+c, combinations-1))
-			}
+// NewWeights arranges combinations[j][k], the coefficient of source k in combination j.
+func NewWeights(combinations [][]float64, sources int) Weights {
+	w := make(Weights, 0, (len(combinations)+3)/4*sources)
+	for j := 0; j < len(combinations); j += 4 {
+		row := func(c int) []float64 { return combinations[min(j+c, len(combinations)-1)][:sources] }
+		b, c, d := row(1), row(2), row(3)
+		for k, a := range row(0) {
+			w = append(w, [4]float64{a, b[k], c[k], d[k]})
 		}
 	}
 	return w
@@ -61,7 +61,7 @@ func (t *Tier) Combine(dst, src [][]float64, w Weights, lo, hi int) {
 	var out [4][]float64
 	for j := 0; j < len(dst); j += 4 {
 		four(&out, dst[j:], lo, hi)
-		t.combine(&out, &src[0], &w[j/4][:len(src)][0], len(src), lo, hi)
+		t.combine(&out, &src[0], &w[j/4*len(src):][:len(src)][0], len(src), lo, hi)
 	}
 }
 

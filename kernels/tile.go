@@ -72,3 +72,11 @@ func countRowsPortable(counts *[TileSide]int32, tile *tileBytes) {
 		}
 	}
 }
+
+// Word returns the 64 columns of row i from first, a multiple of 8, the first in the lowest bit.
+func (t *Tile) Word(i, first int) (word uint64) {
+	for k := range 8 {
+		word |= uint64(t[first/8+k][uint8(i)]) << (8 * k)
+	}
+	return word
+}

@@ -76,11 +76,7 @@ func tileRows(g Graph) func(i int) []int32 {
 		neighbours = neighbours[:0]
 		for col := range panel {
 			for first := 0; first < side; first += 64 {
-				var word uint64
-				for k := range 8 {
-					word |= uint64(panel[col][first/8+k][uint8(i)]) << (8 * k)
-				}
-				for ; word != 0; word &= word - 1 {
+				for word := panel[col].Word(i%side, first); word != 0; word &= word - 1 {
 					neighbours = append(neighbours, int32(col*side+first+bits.TrailingZeros64(word)))
 				}
 			}

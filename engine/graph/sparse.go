@@ -71,9 +71,33 @@ func (g *Sparse) Tiles() func(row, col int) *kernels.Tile {
 	}
 }
 
-// MulBlock implements [Graph]. It rounds to float32 whatever the tolerance, and so is y.
+// MulBlock implements [Graph]. It rounds x to float32 whatever the tolerance.
 func (g *Sparse) MulBlock(ctx context.Context, y, x [][]float64, _ float64) error {
-	return g.recur(ctx, y, x, 1, func(int, int) [4]float64 { return [4]float64{1} })
+	// The kernel rounds its sums to float32. A second call, on lines still in cache, returns what that lost.
+	product, remainder := sameTerms(1, 0, 0, 0), sameTerms(1, 0, -1, 0)
+	return g.eachLineOf(ctx, x, func(first, last int, source []kernels.Line) error {
+		sums := g.buffer(1)
+		return g.eachRun(ctx, sched.Pass, func(lo, hi int) {
+			for ; lo < hi; lo += packRows {
+				end := min(hi, lo+packRows)
+				clear(sums[lo:end])
+				g.config.Tier.Recur(sums, source, source, g.offsets, g.neighbours, lo, end, product)
+				unpack(y[first:last], 0, sums, lo, end)
+				g.config.Tier.Recur(sums, source, source, g.offsets, g.neighbours, lo, end, remainder)
+				unpack(y[first:last], 1, sums, lo, end)
+			}
+		})
+	})
+}
+
+func sameTerms(values ...float64) *kernels.Terms {
+	t := new(kernels.Terms)
+	for term, value := range values {
+		for k := range t[term] {
+			t[term][k] = value
+		}
+	}
+	return t
 }
 
 // Recur replaces each x[k] by t(steps), in float32, where t(−1) = 0, t(0) = x[k] and
@@ -82,16 +106,7 @@ func (g *Sparse) MulBlock(ctx context.Context, y, x [][]float64, _ float64) erro
 //
 // That applies a polynomial in A for little more than the cost of its products.
 func (g *Sparse) Recur(ctx context.Context, x [][]float64, steps int, terms func(k, step int) [4]float64) error {
-	return g.recur(ctx, x, x, steps, terms)
-}
-
-func (g *Sparse) recur(ctx context.Context, y, x [][]float64, steps int, terms func(k, step int) [4]float64) error {
-	for first := 0; first < len(x); first += kernels.LineWidth {
-		last := min(len(x), first+kernels.LineWidth)
-		source := g.buffer(0)
-		if err := g.eachRun(ctx, sched.For, func(lo, hi int) { pack(source, x[first:last], lo, hi) }); err != nil {
-			return err
-		}
+	return g.eachLineOf(ctx, x, func(first, last int, source []kernels.Line) error {
 		current := source
 		for step := range steps {
 			var t kernels.Terms
@@ -114,7 +129,18 @@ func (g *Sparse) recur(ctx context.Context, y, x [][]float64, steps int, terms f
 			}
 			current = previous
 		}
-		if err := g.eachRun(ctx, sched.For, func(lo, hi int) { unpack(y[first:last], current, lo, hi) }); err != nil {
+		return g.eachRun(ctx, sched.For, func(lo, hi int) { unpack(x[first:last], 0, current, lo, hi) })
+	})
+}
+
+// eachLineOf packs as many vectors as a line holds at a time, x[first:last], and works on them.
+func (g *Sparse) eachLineOf(ctx context.Context, x [][]float64, work func(first, last int, packed []kernels.Line) error) error {
+	for first := 0; first < len(x); first += kernels.LineWidth {
+		last, packed := min(len(x), first+kernels.LineWidth), g.buffer(0)
+		if err := g.eachRun(ctx, sched.For, func(lo, hi int) { pack(packed, x[first:last], lo, hi) }); err != nil {
+			return err
+		}
+		if err := work(first, last, packed); err != nil {
 			return err
 		}
 	}
@@ -149,13 +175,14 @@ func pack(lines []kernels.Line, vectors [][]float64, lo, hi int) {
 	}
 }
 
-func unpack(vectors [][]float64, lines []kernels.Line, lo, hi int) {
+// unpack sets rows [lo, hi) of the vectors to the lines plus keep times what they were.
+func unpack(vectors [][]float64, keep float64, lines []kernels.Line, lo, hi int) {
 	for ; lo < hi; lo += packRows {
 		part := lines[lo:min(hi, lo+packRows)]
 		for k, vector := range vectors {
 			vector = vector[lo:][:len(part)]
 			for i := range part {
-				vector[i] = float64(part[i][k%kernels.LineWidth])
+				vector[i] = keep*vector[i] + float64(part[i][k%kernels.LineWidth])
 			}
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 // Limits of a model.
 const (
-	MaxN  = 1<<31 - 1<<16 // node numbers, padded to whole blocks, are 32-bit
+	MaxN  = 60_000_000 // the integer sums of a product are 32-bit
 	MaxD  = 256
 	MaxNu = 1e6
 )
