@@ -1,0 +1,90 @@
+package eigen
+
+import (
+	"context"
+	"slices"
+)
+
+// Wanted counts the eigenvalues asked for at each end. Together they are at most the order.
+type Wanted struct{ Top, Bottom int }
+
+// Indices lists the wanted eigenvalues among that many, as far as there are enough.
+func (w Wanted) Indices(count int) []int {
+	w = w.within(count)
+	return append(Span(0, w.Top), Span(count-w.Bottom, count)...)
+}
+
+func (w Wanted) within(count int) Wanted {
+	return Wanted{min(w.Top, count), min(w.Bottom, max(0, count-w.Top))}
+}
+
+// guarded adds a few pairs at each end. The last wanted pair then converges by
+// its distance to the eigenvalues beyond those, not to its neighbour.
+func (w Wanted) guarded() Wanted {
+	total := w.Top + w.Bottom
+	spare := (total+max(2, total/4)+3)/4*4 - total
+	top := spare * w.Top / total
+	if w.Top > 0 && w.Bottom > 0 {
+		top = min(max(top, 1), spare-1)
+	}
+	return Wanted{w.Top + top, w.Bottom + spare - top}
+}
+
+// ExtremesShape returns the solver that suits that many wanted pairs within bytes, or the smallest if none fits.
+func ExtremesShape(n, count int, bytes int64) Shape {
+	width := Wanted{Top: count}.guarded().Top
+	return Fit(n, width, max(32, 4*width), bytes)
+}
+
+// A Goal says which eigenvalues are wanted, as far as a view can tell.
+type Goal func(Ritz) Wanted
+
+// Ends is the goal of fixed numbers at each end.
+func Ends(w Wanted) Goal { return func(Ritz) Wanted { return w } }
+
+// Largest is the goal of the count eigenvalues of largest magnitude. A value that may yet grow to be one counts.
+func Largest(count int) Goal {
+	return func(r Ritz) (w Wanted) {
+		for range min(count, len(r.Values)) {
+			top, bottom := w.Top, len(r.Values)-1-w.Bottom
+			if r.Values[top]+r.Residuals[top] >= r.Residuals[bottom]-r.Values[bottom] {
+				w.Top++
+			} else {
+				w.Bottom++
+			}
+		}
+		return w
+	}
+}
+
+// Extremes steps until the wanted pairs have converged, and returns their indices in the view.
+//
+// Each wanted pair has its own vector in the block, from its own noise, so an
+// eigenvalue is found as many times as it is repeated among those wanted.
+func Extremes(ctx context.Context, s Solver, goal Goal, mostPasses int) ([]int, error) {
+	for {
+		view := s.View()
+		count, w := len(view.Values), goal(view)
+		open := func(i int) bool { return !view.Converged(i) }
+		wanted := w.Indices(count)
+		if len(wanted) == w.Top+w.Bottom && !slices.ContainsFunc(wanted, open) {
+			return wanted, nil
+		}
+		if view.Passes >= mostPasses {
+			return nil, view.Unconverged(wanted)
+		}
+		g, top := w.guarded().within(count), min(w.Top, count)
+		f := Focus{Top: g.Top, Bottom: g.Bottom}
+		// An end whose wanted pairs are done needs its guards no more.
+		if slices.ContainsFunc(wanted[:top], open) {
+			f.Refine = Span(0, g.Top)
+		}
+		if slices.ContainsFunc(wanted[top:], open) {
+			f.Refine = append(f.Refine, Span(count-g.Bottom, count)...)
+		}
+		f.Refine = slices.DeleteFunc(f.Refine, view.Converged)
+		if err := s.Step(ctx, f); err != nil {
+			return nil, err
+		}
+	}
+}

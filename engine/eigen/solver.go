@@ -1,0 +1,74 @@
+package eigen
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/rggbench/kernels"
+)
+
+// Operator is a symmetric matrix A.
+type Operator interface {
+	N() int
+	// MulBlock may move each x[k] by tolerance times its norm, and then sets y[k] = A·x[k].
+	MulBlock(ctx context.Context, y, x [][]float64, tolerance float64) error
+}
+
+// Config says what runs a solver.
+type Config struct {
+	Tier    *kernels.Tier
+	Threads int
+}
+
+// Solver is a view of a spectrum that its caller improves, a pass at a time, until it is good enough.
+type Solver interface {
+	// View returns the current values.
+	View() Ritz
+	// Step makes one more pass. The view must not be exact.
+	Step(ctx context.Context, f Focus) error
+	// Vectors returns orthonormal vectors for these values of the view, in increasing order.
+	Vectors(ctx context.Context, indices []int) ([][]float64, error)
+}
+
+// Focus steers the next pass.
+type Focus struct {
+	Refine      []int // the pairs to improve, the most urgent first
+	Top, Bottom int   // how many pairs matter at each end
+}
+
+// Ritz is a solver's view of the spectrum. An eigenvalue lies within each
+// residual of its value, and values approach each end from the inside.
+type Ritz struct {
+	Values    []float64 // descending
+	Residuals []float64 // ‖Av − λv‖
+	Passes    int
+	Exact     bool // the values are all the eigenvalues
+}
+
+// View implements [Solver].
+func (r Ritz) View() Ritz { return r }
+
+// Norm returns the largest |value|, which approaches ‖A‖ from below.
+func (r Ritz) Norm() float64 { return max(r.Values[0], -r.Values[len(r.Values)-1]) }
+
+// Converged reports whether pair i has a residual of at most 10⁻⁶‖A‖.
+func (r Ritz) Converged(i int) bool { return r.Exact || r.Residuals[i] <= 1e-6*r.Norm() }
+
+// Unconverged returns the error of giving up on these pairs.
+func (r Ritz) Unconverged(indices []int) error {
+	e := &UnconvergedError{Passes: r.Passes}
+	for _, i := range indices {
+		e.Residuals = append(e.Residuals, r.Residuals[i]/r.Norm())
+	}
+	return e
+}
+
+// UnconvergedError reports that a solver gave up.
+type UnconvergedError struct {
+	Passes    int
+	Residuals []float64 // of the pairs that it was asked for, relative to ‖A‖
+}
+
+func (e *UnconvergedError) Error() string {
+	return fmt.Sprintf("the Krylov solver has not converged at pass %d: relative residuals %.2g; raise max-passes", e.Passes, e.Residuals)
+}

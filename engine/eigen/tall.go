@@ -1,0 +1,135 @@
+package eigen
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/rggbench/engine/pages"
+	"example.com/rggbench/engine/sched"
+	"example.com/rggbench/kernels"
+)
+
+// tall does the algebra of vectors of n entries, padded with zeros. It takes a
+// chunk of rows of all vectors at a time, so each is read from memory once.
+type tall struct {
+	Config
+	n, length int
+	chunk     int
+	spare     [][][]float64 // for each worker, a chunk of each vector that it is replacing
+}
+
+func newTall(n, vectors int, c Config) *tall {
+	// The chunk fixes the order of sums, so it must not depend on the machine.
+	const cacheDoubles = 256 << 10 / 8
+	length := padded(n)
+	if length%512 == 0 {
+		length += kernels.BlockStep // or all vectors would compete for the same cache sets
+	}
+	chunk := min(length, padded(max(128, cacheDoubles/vectors)))
+	return &tall{Config: c, n: n, length: length, chunk: chunk, spare: make([][][]float64, c.Threads)}
+}
+
+func (t *tall) zeros(count int) [][]float64 { return split(pages.Make[float64](count*t.length), count) }
+
+// trim returns the vectors without their padding.
+func (t *tall) trim(vectors [][]float64) [][]float64 { return window(vectors, 0, t.n) }
+
+func window(vectors [][]float64, lo, hi int) [][]float64 {
+	parts := make([][]float64, len(vectors))
+	for k, v := range vectors {
+		parts[k] = v[lo:hi]
+	}
+	return parts
+}
+
+// threads leaves alone work too short to repay waking another core.
+func (t *tall) threads(operations int) int {
+	return max(1, min(t.Threads, t.length*operations>>20))
+}
+
+// A pairing asks for the inner products of each of a with each of b.
+type pairing struct{ a, b [][]float64 }
+
+// dots returns one matrix for each pairing, with a row for each of its a.
+func (t *tall) dots(ctx context.Context, pairings ...pairing) ([]rows, error) {
+	const mostParts = 256
+	size := 0
+	for _, p := range pairings {
+		size += len(p.a) * len(p.b)
+	}
+	unpack := func(data []float64) []rows {
+		matrices := make([]rows, len(pairings))
+		for k, p := range pairings {
+			matrices[k], data = split(data[:len(p.a)*len(p.b)], len(p.a)), data[len(p.a)*len(p.b):]
+		}
+		return matrices
+	}
+	// Partial sums take no more memory than a few vectors.
+	chunks := (t.length + t.chunk - 1) / t.chunk
+	parts := max(1, min(chunks, mostParts, 4*t.length/size))
+	partial := split(make([]float64, parts*size), parts)
+	err := sched.For(ctx, t.threads(size), parts, func(_, part int) {
+		out := unpack(partial[part])
+		for c := chunks * part / parts; c < chunks*(part+1)/parts && ctx.Err() == nil; c++ {
+			for k, p := range pairings {
+				t.Tier.Dots(out[k], p.a, p.b, c*t.chunk, min(t.length, (c+1)*t.chunk))
+			}
+		}
+	})
+	for _, p := range partial[1:] {
+		floats.Add(partial[0], p)
+	}
+	return unpack(partial[0]), err
+}
+
+// A combination sets each dst[j] to the sum of coefficients[j][k]·src[k].
+type combination struct {
+	dst, src     [][]float64
+	coefficients rows
+}
+
+// combine makes the combinations. With inPlace they all read the old vectors,
+// and may replace them; without, no dst may be a src.
+func (t *tall) combine(ctx context.Context, inPlace bool, combinations ...combination) error {
+	var all [][]float64
+	weights, operations := make([]kernels.Weights, len(combinations)), 0
+	for k, c := range combinations {
+		all, weights[k] = append(all, c.dst...), kernels.NewWeights(c.coefficients, len(c.src))
+		operations += len(c.dst) * len(c.src)
+	}
+	return sched.Ranges(ctx, t.threads(operations), t.length, t.chunk, func(worker, lo, hi int) {
+		if !inPlace {
+			for k, c := range combinations {
+				t.Tier.Combine(c.dst, c.src, weights[k], lo, hi)
+			}
+			return
+		}
+		if len(t.spare[worker]) < len(all) {
+			t.spare[worker] = split(make([]float64, len(all)*t.chunk), len(all))
+		}
+		spare := t.spare[worker]
+		for k, c := range combinations {
+			t.Tier.Combine(spare[:len(c.dst)], window(c.src, lo, hi), weights[k], 0, hi-lo)
+			spare = spare[len(c.dst):]
+		}
+		for k, dst := range all {
+			copy(dst[lo:hi], t.spare[worker][k])
+		}
+	})
+}
+
+// randomise fills the vectors with the noise of a seed.
+func (t *tall) randomise(ctx context.Context, vectors [][]float64, seed uint64) error {
+	return sched.Ranges(ctx, t.threads(16*len(vectors)), t.n, 4096, func(_, lo, hi int) {
+		source := rand.NewPCG(seed, uint64(lo))
+		for _, v := range vectors {
+			for pair := range slices.Chunk(v[lo:hi], 2) {
+				word := source.Uint64()
+				pair[0], pair[len(pair)-1] = float64(int32(word))*0x1p-31, float64(int32(word>>32))*0x1p-31
+			}
+		}
+	})
+}
