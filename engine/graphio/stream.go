@@ -2,23 +2,47 @@ package graphio
 
 import (
 	"context"
+	"encoding/binary"
 	"io"
+	"math/bits"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"example.com/rggbench/engine/graph"
+	"example.com/rggbench/engine/pages"
 	"example.com/rggbench/engine/sched"
 	"example.com/rggbench/kernels"
 )
 
-// eachUpperTile visits the pairs i < j of g, tile by tile and column by column.
-// The tiles of one column are made in parallel.
-func eachUpperTile(ctx context.Context, g graph.Graph, threads int, visit func(*kernels.Tile) error) error {
+const (
+	side = kernels.TileSide
+	// roundBytes is about how much text is formatted at a time, unless one row a thread is more.
+	roundBytes = 4 << 20
+	// entryBytes is the most text that one edge takes.
+	entryBytes = 2 * len(numeral{})
+)
+
+// WriteBytes returns the most memory that a [Writer] takes for a graph of n nodes.
+func WriteBytes(n, threads int) int64 {
+	const perNode = side/8 + len(numeral{}) // of a band or a column of tiles, and of the numerals
+	const perThread = 2*entryBytes + 4      // and node: two rows of text, and one of neighbours
+	return int64(n)*int64(perNode+threads*perThread) + 2*roundBytes + int64(threads)*4*gzipBlock
+}
+
+// tileReaders returns a reader of tiles for each thread.
+func tileReaders(g graph.Graph, threads int) []func(row, col int) *kernels.Tile {
 	readers := make([]func(row, col int) *kernels.Tile, max(1, threads))
 	for k := range readers {
 		readers[k] = g.Tiles()
 	}
-	tiles := make([]kernels.Tile, graph.Panels(g.N()))
+	return readers
+}
+
+// eachUpperTile visits the pairs i < j of g, tile by tile and column by column.
+// The tiles of one column are made in parallel.
+func eachUpperTile(ctx context.Context, g graph.Graph, threads int, visit func(*kernels.Tile) error) error {
+	readers, tiles := tileReaders(g, threads), make([]kernels.Tile, graph.Panels(g.N()))
 	for col := range tiles {
 		if err := sched.For(ctx, threads, col+1, func(worker, row int) { tiles[row] = *readers[worker](row, col) }); err != nil {
 			return err
@@ -33,38 +57,161 @@ func eachUpperTile(ctx context.Context, g graph.Graph, threads int, visit func(*
 	return nil
 }
 
-// writeRows writes the start and then what format appends for each row of g.
-// One goroutine formats while another writes.
-func writeRows(ctx context.Context, w io.Writer, g graph.Graph, start []byte, format func(text []byte, i int, neighbours []int32) []byte) error {
-	const buffers, bufferSize = 3, 256 << 10
-	full, free := make(chan []byte, buffers), make(chan []byte, buffers)
-	for range buffers - 1 {
-		free <- nil
+// part is which of a node's neighbours a format lists.
+type part int
+
+const (
+	everyNeighbour part = iota
+	lowerNeighbours
+	higherNeighbours
+)
+
+// rowFormat is a format that has some text for each node in turn.
+type rowFormat struct {
+	start    []byte
+	part     part
+	rowBytes int // the most that a node's text takes
+	// appendRow is given an empty text, and the node's neighbours in order. It runs on many goroutines.
+	appendRow func(text []byte, i int, neighbours []int32) []byte
+}
+
+// write formats rounds of rows in parallel, each while the one before is being written.
+func (f rowFormat) write(ctx context.Context, w io.Writer, g graph.Graph, threads int) error {
+	if _, err := w.Write(f.start); err != nil {
+		return err
+	}
+	const rounds = 2
+	full, free := make(chan [][]byte, rounds), make(chan [][]byte, rounds)
+	for range rounds {
+		free <- make([][]byte, min(side, max(1, threads, roundBytes/max(1, f.rowBytes))))
 	}
 	stages, ctx := errgroup.WithContext(ctx)
 	stages.Go(func() error {
-		for text := range full {
-			if _, err := w.Write(text); err != nil {
-				return err
+		for texts := range full {
+			for _, text := range texts {
+				if _, err := w.Write(text); err != nil {
+					return err
+				}
 			}
-			free <- text[:0]
+			free <- texts[:cap(texts)]
 		}
 		return nil
 	})
 	stages.Go(func() error {
 		defer close(full)
-		text := start
-		return graph.EachRow(ctx, g, func(i int, neighbours []int32) error {
-			if text = format(text, i, neighbours); len(text) >= bufferSize || i == g.N()-1 {
-				full <- text
-				select {
-				case text = <-free:
-				case <-ctx.Done():
-					return context.Cause(ctx)
+		b := newBand(g, f.part, threads)
+		for first := 0; first < g.N(); {
+			if first%side == 0 {
+				if err := b.fill(ctx, first/side); err != nil {
+					return err
 				}
 			}
-			return nil
-		})
+			var texts [][]byte
+			select {
+			case texts = <-free:
+			case <-ctx.Done():
+				return context.Cause(ctx)
+			}
+			texts = texts[:min(len(texts), side-first%side, g.N()-first)]
+			if err := sched.For(ctx, threads, len(texts), func(worker, k int) {
+				texts[k] = f.appendRow(texts[k][:0], first+k, b.take(worker, first+k))
+			}); err != nil {
+				return err
+			}
+			first += len(texts)
+			full <- texts
+		}
+		return nil
 	})
 	return stages.Wait()
+}
+
+// band is the rows of one panel, as bits. Each row must be taken before the next panel is filled in.
+type band struct {
+	part       part
+	panels     int
+	lo, hi     int // the tiles in use
+	words      []uint64
+	stride     int
+	readers    []func(row, col int) *kernels.Tile
+	neighbours [][]int32 // one a thread
+}
+
+const tileWords = side / 64 // in a row
+
+func newBand(g graph.Graph, p part, threads int) *band {
+	b := &band{part: p, panels: graph.Panels(g.N()), readers: tileReaders(g, threads)}
+	b.stride = b.panels * tileWords
+	b.words, b.neighbours = pages.Make[uint64](side*b.stride), make([][]int32, len(b.readers))
+	return b
+}
+
+func (b *band) fill(ctx context.Context, panel int) error {
+	switch b.lo, b.hi = 0, b.panels; b.part {
+	case lowerNeighbours:
+		b.hi = panel + 1
+	case higherNeighbours:
+		b.lo = panel
+	}
+	return sched.For(ctx, len(b.readers), b.hi-b.lo, func(worker, k int) {
+		spread(b.words[(b.lo+k)*tileWords:], b.stride, b.readers[worker](panel, b.lo+k))
+	})
+}
+
+// spread copies a tile, which is stored by groups of eight columns, to rows that are all zeros.
+func spread(rows []uint64, stride int, tile *kernels.Tile) {
+	load := binary.LittleEndian.Uint64
+	for i := 0; i <= side-8; i += 8 {
+		for word := range tileWords {
+			t := (*[8][side]byte)(tile[8*word:])
+			a, b, c, d := load(t[0][i:]), load(t[1][i:]), load(t[2][i:]), load(t[3][i:])
+			e, f, g, h := load(t[4][i:]), load(t[5][i:]), load(t[6][i:]), load(t[7][i:])
+			if a|b|c|d|e|f|g|h == 0 {
+				continue
+			}
+			// Transpose the 8×8 bytes by exchanging blocks of 4×4, 2×2 and 1×1.
+			const fours, twos, ones = 0x00000000FFFFFFFF, 0x0000FFFF0000FFFF, 0x00FF00FF00FF00FF
+			a, e = exchange(a, e, 32, fours)
+			b, f = exchange(b, f, 32, fours)
+			c, g = exchange(c, g, 32, fours)
+			d, h = exchange(d, h, 32, fours)
+			a, c = exchange(a, c, 16, twos)
+			b, d = exchange(b, d, 16, twos)
+			e, g = exchange(e, g, 16, twos)
+			f, h = exchange(f, h, 16, twos)
+			a, b = exchange(a, b, 8, ones)
+			c, d = exchange(c, d, 8, ones)
+			e, f = exchange(e, f, 8, ones)
+			g, h = exchange(g, h, 8, ones)
+			for k, row := range [8]uint64{a, b, c, d, e, f, g, h} {
+				rows[(i+k)*stride+word] = row
+			}
+		}
+	}
+}
+
+// exchange swaps the bits of y under the mask with those of x under the shifted mask.
+func exchange(x, y uint64, shift uint, mask uint64) (_, _ uint64) {
+	differ := (x>>shift ^ y) & mask
+	return x ^ differ<<shift, y ^ differ
+}
+
+// take clears the row of node i and returns its neighbours, which last until the worker's next call.
+func (b *band) take(worker, i int) []int32 {
+	row, found := b.words[i%side*b.stride:][:b.hi*tileWords], b.neighbours[worker][:0]
+	for k := b.lo * tileWords; k < len(row); k++ {
+		if word := row[k]; word != 0 {
+			for row[k] = 0; word != 0; word &= word - 1 {
+				found = append(found, int32(64*k+bits.TrailingZeros64(word)))
+			}
+		}
+	}
+	b.neighbours[worker] = found
+	switch at, _ := slices.BinarySearch(found, int32(i)); b.part {
+	case lowerNeighbours:
+		return found[:at]
+	case higherNeighbours:
+		return found[at:]
+	}
+	return found
 }

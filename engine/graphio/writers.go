@@ -31,7 +31,7 @@ func newNumeral(number int, suffix string) (text numeral) {
 // appendEach appends, for each node, the prefix and the node's numeral.
 func appendEach(text []byte, prefix numeral, table []numeral, nodes []int32) []byte {
 	at := len(text)
-	text = slices.Grow(text, 2*len(prefix)*len(nodes))
+	text = slices.Grow(text, entryBytes*len(nodes))
 	text = text[:cap(text)]
 	for _, node := range nodes {
 		*(*numeral)(text[at:]) = prefix
@@ -42,93 +42,83 @@ func appendEach(text []byte, prefix numeral, table []numeral, nodes []int32) []b
 	return text[:at]
 }
 
-// split returns the sorted neighbours of node i that are below it, and those above.
-func split(i int, neighbours []int32) (below, above []int32) {
-	at, _ := slices.BinarySearch(neighbours, int32(i))
-	return neighbours[:at], neighbours[at:]
+// census is what the formats state before the edges, or need in order to list them.
+type census struct {
+	degrees  []int32
+	edges    int64
+	rowBytes int // the most text that the edges of a node take
 }
 
-// writePairs writes each edge i < j as i, the separator, j and the suffix. If lone
-// is not empty, it also writes each isolated node as a loop that ends in lone.
-func writePairs(ctx context.Context, w io.Writer, g graph.Graph, start []byte, separator, suffix, lone string) error {
-	table := numerals(g.N(), 0, suffix)
-	return writeRows(ctx, w, g, start, func(text []byte, i int, neighbours []int32) []byte {
-		if len(neighbours) == 0 && lone != "" {
-			return fmt.Appendf(text, "%d%s%d%s", i, separator, i, lone)
-		}
-		_, above := split(i, neighbours)
-		return appendEach(text, newNumeral(i, separator), table, above)
-	})
-}
-
-// edgeWriter states the range of nodes in a comment, if there are isolated ones.
-func edgeWriter(separator rune) Writer {
-	return func(ctx context.Context, w io.Writer, g graph.Graph, _ Origin) error {
+// byRows returns the writer of a format that goes node by node.
+func byRows(format func(n int, c census) rowFormat) Writer {
+	return func(ctx context.Context, w io.Writer, g graph.Graph, o Origin) error {
 		degrees, err := g.Degrees(ctx)
 		if err != nil {
 			return err
 		}
-		var start []byte
-		if slices.Contains(degrees, 0) || g.N() <= 3 { // so few edges could pass for a matrix
-			start = fmt.Appendf(nil, nodeRange, g.N()-1)
+		c := census{degrees: degrees, rowBytes: entryBytes * int(slices.Max(degrees))}
+		for _, degree := range degrees {
+			c.edges += int64(degree)
 		}
-		return writePairs(ctx, w, g, start, string(separator), "\n", "")
+		c.edges /= 2
+		return format(g.N(), c).write(ctx, w, g, o.Threads)
 	}
 }
 
-// writeBareEdges is for igraph, whose reader allows no comments.
-func writeBareEdges(ctx context.Context, w io.Writer, g graph.Graph, _ Origin) error {
-	return writePairs(ctx, w, g, nil, " ", "\n", "\n")
+// pairs lists each edge i < j as i, the separator, j and the suffix. If lone is
+// not empty, it also lists each isolated node as a loop that ends in lone.
+func (c census) pairs(start []byte, separator, suffix, lone string) rowFormat {
+	table := numerals(len(c.degrees), 0, suffix)
+	return rowFormat{start, higherNeighbours, c.rowBytes, func(text []byte, i int, neighbours []int32) []byte {
+		if c.degrees[i] == 0 && lone != "" {
+			return fmt.Appendf(text, "%d%s%d%s", i, separator, i, lone)
+		}
+		return appendEach(text, newNumeral(i, separator), table, neighbours)
+	}}
 }
 
-func writeCSV(ctx context.Context, w io.Writer, g graph.Graph, _ Origin) error {
-	return writePairs(ctx, w, g, []byte("source,target,weight\n"), ",", ",1\n", ",0\n")
-}
-
-func countEdges(ctx context.Context, g graph.Graph) (int64, error) {
-	degrees, err := g.Degrees(ctx)
-	var sum int64
-	for _, degree := range degrees {
-		sum += int64(degree)
+// edgeRows states the range of nodes in a comment, if there are isolated ones.
+func edgeRows(separator string) func(int, census) rowFormat {
+	return func(n int, c census) rowFormat {
+		var start []byte
+		if slices.Contains(c.degrees, 0) || n <= 3 { // so few edges could pass for a matrix
+			start = fmt.Appendf(nil, nodeRange, n-1)
+		}
+		return c.pairs(start, separator, "\n", "")
 	}
-	return sum / 2, err
 }
 
-func writeMatrixMarket(ctx context.Context, w io.Writer, g graph.Graph, _ Origin) error {
-	edges, err := countEdges(ctx, g)
-	if err != nil {
-		return err
-	}
-	start := fmt.Appendf(nil, "%%%%MatrixMarket matrix coordinate pattern symmetric\n%d %d %d\n", g.N(), g.N(), edges)
-	table := numerals(g.N(), 1, "\n")
-	return writeRows(ctx, w, g, start, func(text []byte, i int, neighbours []int32) []byte {
-		below, _ := split(i, neighbours)
-		return appendEach(text, newNumeral(i+1, " "), table, below)
-	})
+// bareEdgeRows is for igraph, whose reader allows no comments.
+func bareEdgeRows(_ int, c census) rowFormat { return c.pairs(nil, " ", "\n", "\n") }
+
+func csvRows(_ int, c census) rowFormat {
+	return c.pairs([]byte("source,target,weight\n"), ",", ",1\n", ",0\n")
 }
 
-func writeMETIS(ctx context.Context, w io.Writer, g graph.Graph, _ Origin) error {
-	edges, err := countEdges(ctx, g)
-	if err != nil {
-		return err
-	}
-	table := numerals(g.N(), 1, " ")
-	return writeRows(ctx, w, g, fmt.Appendf(nil, "%d %d\n", g.N(), edges), func(text []byte, _ int, neighbours []int32) []byte {
+func matrixMarketRows(n int, c census) rowFormat {
+	start := fmt.Appendf(nil, "%%%%MatrixMarket matrix coordinate pattern symmetric\n%d %d %d\n", n, n, c.edges)
+	table := numerals(n, 1, "\n")
+	return rowFormat{start, lowerNeighbours, c.rowBytes, func(text []byte, i int, neighbours []int32) []byte {
+		return appendEach(text, newNumeral(i+1, " "), table, neighbours)
+	}}
+}
+
+func metisRows(n int, c census) rowFormat {
+	start, table := fmt.Appendf(nil, "%d %d\n", n, c.edges), numerals(n, 1, " ")
+	return rowFormat{start, everyNeighbour, c.rowBytes, func(text []byte, _ int, neighbours []int32) []byte {
 		if text = appendEach(text, numeral{}, table, neighbours); len(neighbours) > 0 {
 			text = text[:len(text)-1]
 		}
 		return append(text, '\n')
-	})
+	}}
 }
 
-func writeNPY(ctx context.Context, w io.Writer, g graph.Graph, _ Origin) error {
-	n := g.N()
-	return writeRows(ctx, w, g, result.NPYHeader("|u1", n, n), func(text []byte, _ int, neighbours []int32) []byte {
+func npyRows(n int, _ census) rowFormat {
+	return rowFormat{result.NPYHeader("|u1", n, n), everyNeighbour, n, func(text []byte, _ int, neighbours []int32) []byte {
 		text = append(text, make([]byte, n)...)
-		row := text[len(text)-n:]
 		for _, j := range neighbours {
-			row[j] = 1
+			text[j] = 1
 		}
 		return text
-	})
+	}}
 }
