@@ -1,7 +1,6 @@
 package graphio
 
 import (
-	"bytes"
 	"context"
 	"path/filepath"
 	"regexp"
@@ -37,10 +36,7 @@ func refuseForeign(head []byte, guess bool) error {
 			return input.Errorf("this is %s: save the graph as an edge list, a matrix, Matrix Market, METIS or .npy", kind.what)
 		}
 	}
-	if at := bytes.IndexByte(head, 0); at >= 0 {
-		return scan.Errorf(int64(1+bytes.Count(head[:at], []byte("\n"))), "the line has a NUL byte, so the file is binary, or UTF-16 without a byte-order mark")
-	}
-	return nil
+	return scan.Block{Data: head, Line: 1}.CheckText()
 }
 
 // extension returns that of path in lower case, looking past .gz.

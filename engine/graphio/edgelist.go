@@ -17,7 +17,6 @@ import (
 type list struct {
 	columns
 	layout    *Layout
-	keys      *assemble.Names
 	bipartite bool
 	maxWidth  int     // 0 for any
 	needsAll  bool    // a row without its weight is an error
@@ -30,7 +29,7 @@ func (r *reader) readEdgeList(ctx context.Context, sample scan.Sample, stated pr
 		sample = r.text.SampleAt(scan.Blanks) // KONECT mixes spaces and tabs
 	}
 	pairs := r.job.NewPairs()
-	l := &list{columns: findColumns(sample, r.Header), layout: &r.Layout, keys: &pairs.Names, bipartite: stated.bipartite}
+	l := &list{columns: findColumns(sample, r.Header), layout: &r.Layout, bipartite: stated.bipartite}
 	if len(l.body) == 0 && stated.nodes == 0 {
 		return input.Errorf("the file lists no edges")
 	}
@@ -114,7 +113,7 @@ func (l *list) checkShape(guess bool) error {
 var dictionaryWeight = regexp.MustCompile(`[{ ]['"]+weight['"]+: *(?:np\.\w+\()?['"]*([^,})'"]*)`)
 
 // entry reads the splitter's row. A repeat of the header, as where files were joined, is skipped.
-func (l *list) entry(s *scan.Splitter) (e entry, err error) {
+func (l *list) entry(s *scan.Splitter, keys *assemble.Batch) (e entry, err error) {
 	cells := s.Cells
 	if len(cells) == len(l.header) && slices.EqualFunc(cells, l.header, func(a []byte, b string) bool { return string(a) == b }) {
 		return entry{skip: true}, nil
@@ -122,6 +121,10 @@ func (l *list) entry(s *scan.Splitter) (e entry, err error) {
 	if l.maxWidth > 0 && scan.Width(cells) > l.maxWidth {
 		return e, input.Errorf("the row has %d cells and the header %d: a label that holds the separator needs quotes", scan.Width(cells), l.maxWidth)
 	}
+	var (
+		labels [2][]byte
+		ends   [2]uint32
+	)
 	for end, k := range l.ends {
 		if k >= len(cells) || len(cells[k]) == 0 {
 			return e, input.Errorf("an edge needs two nodes, but column %d of %.60q is empty or missing", k+1, s.Raw)
@@ -130,15 +133,16 @@ func (l *list) entry(s *scan.Splitter) (e entry, err error) {
 		if l.pointZero[end] && len(label) > 2 {
 			label = bytes.TrimSuffix(label, []byte(".0"))
 		}
-		if e.ends[end], err = l.keys.Key(label); err != nil {
-			return e, err
-		}
+		labels[end], ends[end] = label, keys.Key(label)
 		if l.bipartite {
-			if e.ends[end] >= assemble.MaxNodes {
+			if ends[end] >= assemble.MaxNodes {
 				return e, input.Errorf("the label %.40q is no node number, which a bipartite KONECT file needs", label)
 			}
-			e.ends[end] = 2*e.ends[end] + uint32(end)
+			ends[end] = 2*ends[end] + uint32(end)
 		}
+	}
+	if e.From, e.To = ends[0], ends[1]; !l.bipartite && bytes.Equal(labels[0], labels[1]) {
+		e.To = e.From // so that it counts as a loop
 	}
 	e.weight = 1
 	switch {

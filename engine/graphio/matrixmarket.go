@@ -102,16 +102,16 @@ func (r *reader) readMatrixMarket(ctx context.Context, sample scan.Sample) error
 
 func (r *reader) readCoordinates(b banner, dialect scan.Dialect, pairs *assemble.Pairs) error {
 	quick := &quickRows{separator: dialect.Separator, pairs: b.pattern, triples: true, weighted: !b.pattern && r.Weights != ignore, first: 1, limit: uint32(b.n)}
-	entries, err := r.readRows(b.body, dialect, pairs, quick, func(s *scan.Splitter) (e entry, err error) {
+	entries, err := r.readRows(b.body, dialect, pairs, quick, func(s *scan.Splitter, _ *assemble.Batch) (e entry, err error) {
 		if len(s.Cells) < 2 || len(s.Cells) < 3 && !b.pattern {
 			return e, input.Errorf("the entry %.60q is incomplete", s.Raw)
 		}
-		for end, cell := range s.Cells[:2] {
+		for _, cell := range s.Cells[:2] {
 			node, _ := scan.Integer(cell)
 			if node < 1 || node > b.n {
 				return e, input.Errorf("%.40q is no index from 1 to %d", cell, b.n)
 			}
-			e.ends[end] = uint32(node - 1)
+			e.From, e.To = e.To, uint32(node-1)
 		}
 		if e.weight = 1; !b.pattern {
 			e.weight, err = r.listWeight(s.Cells[2])

@@ -11,24 +11,27 @@ import (
 
 // entry is one row of a list of pairs.
 type entry struct {
-	ends   [2]uint32 // keys
-	weight float64   // 0 for no edge
-	skip   bool      // the row holds no pair
+	assemble.Pair
+	weight float64 // 0 for no edge
+	skip   bool    // the row holds no pair
 }
 
 // readRows adds every row from start on to pairs, in parallel, and returns how
 // many there were. Rows that quick, if not nil, does not take are read by parse.
-func (r *reader) readRows(start scan.Block, dialect scan.Dialect, pairs *assemble.Pairs, quick *quickRows, parse func(*scan.Splitter) (entry, error)) (int64, error) {
+func (r *reader) readRows(start scan.Block, dialect scan.Dialect, pairs *assemble.Pairs, quick *quickRows, parse func(*scan.Splitter, *assemble.Batch) (entry, error)) (int64, error) {
 	type worker struct {
 		splitter scan.Splitter
 		chunk    []assemble.Pair
+		batch    *assemble.Batch
 		_        [64]byte
 	}
 	workers := make([]worker, len(r.tallies))
+	for k := range workers {
+		workers[k].splitter.Dialect, workers[k].batch = dialect, pairs.NewBatch()
+	}
 	var rows atomic.Int64
 	err := r.text.Each(len(workers), start, func(k int, b *scan.Block) error {
 		s, t, chunk := &workers[k].splitter, &r.tallies[k], workers[k].chunk[:0]
-		s.Dialect = dialect
 		zeros := t.zeros
 		for len(b.Data) > 0 {
 			if quick != nil {
@@ -39,17 +42,17 @@ func (r *reader) readRows(start scan.Block, dialect scan.Dialect, pairs *assembl
 			} else if !found {
 				break
 			}
-			e, err := parse(s)
+			e, err := parse(s, workers[k].batch)
 			if err != nil {
 				return scan.At(s.Line, err)
 			}
 			if !e.skip {
-				chunk = t.add(chunk, e.ends[0], e.ends[1], e.weight)
+				chunk = t.add(chunk, e.From, e.To, e.weight)
 			}
 		}
 		workers[k].chunk = chunk
 		rows.Add(int64(len(chunk)) - (t.zeros - zeros)) // a zero weight adds two mentions
-		return pairs.Add(chunk)
+		return workers[k].batch.Add(chunk)
 	})
 	return rows.Load(), err
 }

@@ -1,15 +1,10 @@
 package assemble
 
 import (
-	"bytes"
-	"cmp"
 	"hash/maphash"
 	"math"
-	"slices"
-	"strings"
+	"math/rand/v2"
 	"sync"
-
-	"golang.org/x/text/unicode/norm"
 
 	"example.com/rggbench/engine/graphio/internal/scan"
 	"example.com/rggbench/engine/input"
@@ -21,95 +16,132 @@ const (
 	nameOverhead = 128 // bytes that a name needs besides its text, until the nodes are numbered
 )
 
-// Names gives keys to labels. It is safe for concurrent use.
-type Names struct {
-	job    *Job
+// names gives keys to the labels that are no plain numbers.
+type names struct {
 	seed   maphash.Seed
 	shards []nameShard
 }
 
+// nameShard is a hash table with linear probing. Unlike a map, it can fetch
+// the memory of many labels at once, which makes a large file read twice as fast.
 type nameShard struct {
 	sync.Mutex
-	keys map[string]uint32
-	_    [48]byte
+	slots   []name // a power of two of them, at most half in use
+	text    []byte
+	count   uint32
+	fetched byte // keeps the loads of fetch from being optimised away
+	_       [64]byte
 }
 
-func newNames(job *Job) Names { return Names{job, maphash.MakeSeed(), make([]nameShard, nameShards)} }
+// name is a label in some text. In a shard, an empty slot has the key 0.
+type name struct{ hash, key, start, end uint32 }
 
-// Key returns the key of a label. A number below [MaxNodes], spelt plainly, is its own key: 7 but not 007.
-func (n *Names) Key(label []byte) (uint32, error) {
+// Batch collects the labels of the entries that one goroutine is about to add.
+type Batch struct {
+	pairs   *Pairs
+	text    []byte
+	byShard [nameShards][]name // the key of each is its place in keys
+	keys    []uint32
+}
+
+// NewBatch returns an empty batch.
+func (p *Pairs) NewBatch() *Batch { return &Batch{pairs: p} }
+
+// Key returns a key for a label, which holds until the next [Batch.Add]. A number
+// below [MaxNodes], spelt plainly, is its own key: 7 but not 007. Any other
+// label gets a new key each time. No label is empty.
+func (b *Batch) Key(label []byte) uint32 {
 	if value, ok := scan.Integer(label); ok && value < MaxNodes && (label[0] != '0' || len(label) == 1) {
-		return uint32(value), nil
+		return uint32(value)
 	}
-	index := uint32(maphash.Bytes(n.seed, label) % nameShards)
-	shard := &n.shards[index]
-	shard.Lock()
-	defer shard.Unlock()
-	if key, known := shard.keys[string(label)]; known {
-		return key, nil
-	}
-	if bytes.IndexByte(label, 0) >= 0 {
-		return 0, input.Errorf("the label %.40q has a NUL byte, so the file is damaged or is no text", label)
-	}
-	if len(shard.keys) == nameFlag/nameShards {
-		return 0, CheckNodes(nameFlag)
-	}
-	if shard.keys == nil {
-		shard.keys = map[string]uint32{}
-	}
-	key := nameFlag | uint32(len(shard.keys))*nameShards | index
-	shard.keys[string(label)] = key
-	return key, n.job.Reserve(nameOverhead + int64(len(label)))
+	hash, place, start := maphash.Bytes(b.pairs.names.seed, label), uint32(len(b.keys)), uint32(len(b.text))
+	b.text, b.keys = append(b.text, label...), append(b.keys, 0)
+	waiting := &b.byShard[hash>>32%nameShards]
+	*waiting = append(*waiting, name{uint32(hash), place, start, uint32(len(b.text))})
+	return nameFlag | place
 }
 
-// node is a label as it is sorted: numbers come first, by value, and then text, by bytes.
-type node struct {
-	value       float64 // +Inf for text
-	text, label string  // text has its accents composed, so that the two spellings of é are one node
-	slot        uint32
+// Add is [Pairs.Add] for entries whose keys come from [Batch.Key]. It empties the batch.
+func (b *Batch) Add(chunk []Pair) error {
+	if len(b.keys) == 0 {
+		return b.pairs.Add(chunk)
+	}
+	first := rand.Uint32() // so that threads do not queue for one shard after another
+	for k := range uint32(nameShards) {
+		if err := b.lookUp((first + k) % nameShards); err != nil {
+			return err
+		}
+	}
+	lasting := func(key uint32) uint32 {
+		if key&nameFlag == 0 {
+			return key
+		}
+		return b.keys[key&^nameFlag]
+	}
+	for k, e := range chunk {
+		chunk[k] = Pair{lasting(e.From), lasting(e.To)}
+	}
+	b.text, b.keys = b.text[:0], b.keys[:0]
+	return b.pairs.Add(chunk)
 }
 
-func newNode(label string, slot uint32) node {
-	value, isNumber := scan.Number(label)
-	if !isNumber {
-		value = math.Inf(1)
+// lookUp finds or makes the keys of the labels that belong to one shard.
+func (b *Batch) lookUp(index uint32) error {
+	s, waiting := &b.pairs.names.shards[index], b.byShard[index]
+	b.byShard[index] = waiting[:0]
+	s.Lock()
+	defer s.Unlock()
+	s.fetch(waiting)
+	count, size := s.count, len(s.text)
+	for _, w := range waiting {
+		if 2*int(s.count) >= len(s.slots) {
+			s.grow()
+		}
+		label := b.text[w.start:w.end]
+		slot := s.find(w.hash, label)
+		if slot.key == 0 {
+			if s.count == nameFlag/nameShards || len(s.text)+len(label) > math.MaxUint32 {
+				return input.Errorf("the labels pass the limit of %d nodes or %d GiB", MaxNodes, nameShards*4)
+			}
+			*slot = name{w.hash, nameFlag | s.count*nameShards | index, uint32(len(s.text)), uint32(len(s.text) + len(label))}
+			s.text, s.count = append(s.text, label...), s.count+1
+		}
+		b.keys[w.key] = slot.key
 	}
-	return node{value, norm.NFC.String(label), label, slot}
+	return b.pairs.job.Reserve(nameOverhead*int64(s.count-count) + 2*int64(len(s.text)-size))
 }
 
-// order sorts the names together with the given numeric labels. It returns all
-// labels, and the place among them of each slot. The slots of the numeric labels
-// come first; a name's slot is their count plus its key without the flag.
-func (n *Names) order(numeric []string) (labels []string, places []uint32) {
-	names, most := 0, 0
-	for k := range n.shards {
-		names, most = names+len(n.shards[k].keys), max(most, len(n.shards[k].keys))
+// fetch brings into the cache what looking up these names will read. No branch waits for a load.
+func (s *nameShard) fetch(waiting []name) {
+	if s.count == 0 {
+		return
 	}
-	nodes := make([]node, 0, len(numeric)+names)
-	for slot, label := range numeric {
-		nodes = append(nodes, newNode(label, uint32(slot)))
+	var sum byte
+	for _, w := range waiting {
+		sum += byte(s.slots[int(w.hash)&(len(s.slots)-1)].key)
 	}
-	for k := range n.shards {
-		for label, key := range n.shards[k].keys {
-			nodes = append(nodes, newNode(label, uint32(len(numeric))+key&^nameFlag))
+	for _, w := range waiting {
+		sum += s.text[s.slots[int(w.hash)&(len(s.slots)-1)].start]
+	}
+	s.fetched = sum
+}
+
+// find returns the slot of a label, or else the empty one where it belongs.
+func (s *nameShard) find(hash uint32, label []byte) *name {
+	for at := int(hash); ; at++ {
+		slot := &s.slots[at&(len(s.slots)-1)]
+		if slot.key == 0 || slot.hash == hash && string(s.text[slot.start:slot.end]) == string(label) {
+			return slot
 		}
 	}
-	n.shards = nil
-	slices.SortFunc(nodes, func(a, b node) int {
-		if a.value != b.value {
-			return cmp.Compare(a.value, b.value)
+}
+
+func (s *nameShard) grow() {
+	old := s.slots
+	s.slots = make([]name, max(16, 2*len(old)))
+	for _, slot := range old {
+		if slot.key != 0 {
+			*s.find(slot.hash, nil) = slot // no label is empty, so this finds an empty slot
 		}
-		if a.text != b.text {
-			return strings.Compare(a.text, b.text)
-		}
-		return strings.Compare(b.label, a.label)
-	})
-	labels, places = make([]string, 0, len(nodes)), make([]uint32, len(numeric)+most*nameShards)
-	for k, node := range nodes {
-		if k == 0 || node.text != nodes[k-1].text {
-			labels = append(labels, node.label)
-		}
-		places[node.slot] = uint32(len(labels) - 1)
 	}
-	return labels, places
 }

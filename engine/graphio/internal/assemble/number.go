@@ -50,7 +50,9 @@ func (p *Pairs) Number(ctx context.Context) (int, []string, error) {
 	number := set.rank
 	if p.named {
 		var places []uint32
-		labels, places = p.Names.order(labels)
+		if labels, places, err = p.names.order(ctx, p.job.Config.Threads, labels); err != nil {
+			return 0, nil, err
+		}
 		number = func(key uint32) uint32 {
 			if key&nameFlag != 0 {
 				return places[uint32(n)+key&^nameFlag]

@@ -2,6 +2,7 @@ package assemble
 
 import (
 	"context"
+	"hash/maphash"
 	"slices"
 	"sync"
 
@@ -9,7 +10,7 @@ import (
 )
 
 // Pair is a directed entry between two keys. A key is a node's number, or comes
-// from [Names.Key]. An entry from a key to itself says only that the node exists.
+// from [Batch.Key]. An entry from a key to itself says only that the node exists.
 type Pair struct{ From, To uint32 }
 
 const pairBytes = 8
@@ -17,9 +18,8 @@ const pairBytes = 8
 // Pairs collects entries, in any order, from many goroutines. It lists them
 // until a square of bits would be smaller, so a dense file needs little memory.
 type Pairs struct {
-	Names Names
-
 	job    *Job
+	names  names
 	mu     sync.Mutex
 	chunks [][]Pair
 	listed int64  // entries in chunks
@@ -30,7 +30,9 @@ type Pairs struct {
 }
 
 // NewPairs returns an empty collection.
-func (j *Job) NewPairs() *Pairs { return &Pairs{job: j, Names: newNames(j)} }
+func (j *Job) NewPairs() *Pairs {
+	return &Pairs{job: j, names: names{maphash.MakeSeed(), make([]nameShard, nameShards)}}
+}
 
 // Add copies the entries of chunk, which it may reorder.
 func (p *Pairs) Add(chunk []Pair) error {

@@ -30,6 +30,14 @@ func (b *Block) Next() []byte {
 	return line
 }
 
+// CheckText returns an input error if the block has a NUL byte.
+func (b Block) CheckText() error {
+	if at := bytes.IndexByte(b.Data, 0); at >= 0 {
+		return Errorf(b.Line+count(b.Data[:at], '\n'), "the line has a NUL byte, so the file is binary, damaged, or UTF-16 without a byte-order mark")
+	}
+	return nil
+}
+
 // Text is a file cut into blocks.
 type Text struct {
 	// Head is the start of the file: enough to tell its layout from.
@@ -94,10 +102,14 @@ func (t *Text) Each(threads int, from Block, parse func(worker int, b *Block) er
 		return b, err == nil
 	}
 	run := func(worker int, b Block) {
-		if err := parse(worker, &b); err != nil {
+		first, err := b.Line, b.CheckText()
+		if err == nil {
+			err = parse(worker, &b)
+		}
+		if err != nil {
 			mu.Lock()
 			defer mu.Unlock()
-			fail(b.Line-1, err)
+			fail(first, err)
 		}
 	}
 	drain := func(worker int) {
