@@ -51,6 +51,20 @@ func (d *Dense) Vectors(ctx context.Context, indices []int) ([][]float64, error)
 	return vectors, nil
 }
 
+// DenseEnds returns the wanted pairs of the n×n matrix a: by one call of the driver if they lie at one end.
+func DenseEnds(ctx context.Context, a []float64, n int, w Wanted, threads int) (lapack.Eigen, error) {
+	indices := w.Indices(n)
+	if lo, hi := indices[0], indices[len(indices)-1]+1; hi-lo == len(indices) {
+		return lapack.Pairs(ctx, a, n, lo, hi, threads)
+	}
+	d, err := NewDense(ctx, a, n, threads)
+	if err != nil {
+		return lapack.Eigen{}, err
+	}
+	vectors, err := d.Vectors(ctx, indices)
+	return lapack.Eigen{Values: pick(d.Values, indices), Vectors: vectors, Routine: d.Routine()}, err
+}
+
 // Residuals returns ‖Av − λv‖ for each pair, down to about 10⁻⁷‖A‖. It rounds the vectors that much.
 func Residuals(ctx context.Context, op Operator, values []float64, vectors [][]float64) ([]float64, error) {
 	const width = 16

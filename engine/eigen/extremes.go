@@ -10,11 +10,12 @@ type Wanted struct{ Top, Bottom int }
 
 // Indices lists the wanted eigenvalues among that many, as far as there are enough.
 func (w Wanted) Indices(count int) []int {
-	w = w.within(count)
+	w = w.Within(count)
 	return append(Span(0, w.Top), Span(count-w.Bottom, count)...)
 }
 
-func (w Wanted) within(count int) Wanted {
+// Within returns as many of w as there are among count, the top ones first.
+func (w Wanted) Within(count int) Wanted {
 	return Wanted{min(w.Top, count), min(w.Bottom, max(0, count-w.Top))}
 }
 
@@ -73,7 +74,7 @@ func Extremes(ctx context.Context, s Solver, goal Goal, mostPasses int) ([]int, 
 		if view.Passes >= mostPasses {
 			return nil, view.Unconverged(wanted)
 		}
-		g, top := w.guarded().within(count), min(w.Top, count)
+		g, top := w.guarded().Within(count), min(w.Top, count)
 		f := Focus{Top: g.Top, Bottom: g.Bottom}
 		// An end whose wanted pairs are done needs its guards no more.
 		if slices.ContainsFunc(wanted[:top], open) {

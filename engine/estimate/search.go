@@ -49,7 +49,7 @@ func (p Problem) Search(ctx context.Context, q Query) (*Spectrum, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := &Spectrum{Pairs: p.Pairs(s, c.shown())}
+	found := &Spectrum{Pairs: p.pairs(s, c.shown())}
 	if found.Linear, err = p.window(ctx, s, c, c.linear); err != nil {
 		return nil, err
 	}

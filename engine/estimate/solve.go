@@ -8,6 +8,7 @@ import (
 	"example.com/rggbench/engine/eigen"
 	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/sched"
+	"example.com/rggbench/kernels/lapack"
 )
 
 // Problem is the eigenproblem of a graph, and how to solve it.
@@ -30,18 +31,50 @@ type Pairs struct {
 	Passes    int
 }
 
-// Extremes returns count eigenpairs that a goal chooses, with the n×count unit vectors.
-func (p Problem) Extremes(ctx context.Context, count int, goal eigen.Goal) (Pairs, *mat.Dense, error) {
-	s, indices, err := p.Converge(ctx, count, goal)
+// All returns every eigenvalue, by LAPACK.
+func (p Problem) All(ctx context.Context) (Pairs, error) {
+	a, err := graph.Matrix(ctx, p.Graph, p.Config.Threads)
+	if err != nil {
+		return Pairs{}, err
+	}
+	e, err := lapack.Values(ctx, a, p.Graph.N(), p.Config.Threads)
+	return Pairs{Values: p.scaled(e.Values, eigen.Span(0, len(e.Values))), Solver: e.Routine}, err
+}
+
+// Ends returns the eigenvalues wanted at each end, with their residuals.
+func (p Problem) Ends(ctx context.Context, w eigen.Wanted) (Pairs, error) {
+	if !p.Dense {
+		s, indices, err := p.converge(ctx, w.Top+w.Bottom, eigen.Ends(w))
+		if err != nil {
+			return Pairs{}, err
+		}
+		return p.pairs(s, indices), nil
+	}
+	a, err := graph.Matrix(ctx, p.Graph, p.Config.Threads)
+	if err != nil {
+		return Pairs{}, err
+	}
+	e, err := eigen.DenseEnds(ctx, a, p.Graph.N(), w, p.Config.Threads)
+	if err != nil {
+		return Pairs{}, err
+	}
+	residuals, err := eigen.Residuals(ctx, p.Graph, e.Values, e.Vectors)
+	all := eigen.Span(0, len(residuals))
+	return Pairs{Values: p.scaled(e.Values, all), Residuals: p.scaled(residuals, all), Solver: e.Routine}, err
+}
+
+// Largest returns the count eigenvalues of largest magnitude, and their unit vectors as columns.
+func (p Problem) Largest(ctx context.Context, count int) (Pairs, *mat.Dense, error) {
+	s, indices, err := p.converge(ctx, count, eigen.Largest(count))
 	if err != nil {
 		return Pairs{}, nil, err
 	}
 	vectors, err := p.vectors(ctx, s, indices)
-	return p.Pairs(s, indices), vectors, err
+	return p.pairs(s, indices), vectors, err
 }
 
-// Converge returns a solver in which the count eigenpairs of a goal have converged, and their indices.
-func (p Problem) Converge(ctx context.Context, count int, goal eigen.Goal) (eigen.Solver, []int, error) {
+// converge returns a solver in which the count eigenpairs of a goal have converged, and their indices.
+func (p Problem) converge(ctx context.Context, count int, goal eigen.Goal) (eigen.Solver, []int, error) {
 	const mostPasses = 2000 // eigenvalues inside the noise crowd closer as n grows
 	s, err := p.solver(ctx, eigen.ExtremesShape(p.Graph.N(), count, p.Bytes), nil)
 	if err != nil {
@@ -69,8 +102,8 @@ func (p Problem) solver(ctx context.Context, shape eigen.Shape, start [][]float6
 	return eigen.NewDense(ctx, a, p.Graph.N(), p.Config.Threads)
 }
 
-// Pairs returns these values of a solver's view.
-func (p Problem) Pairs(s eigen.Solver, indices []int) Pairs {
+// pairs returns these values of a solver's view.
+func (p Problem) pairs(s eigen.Solver, indices []int) Pairs {
 	view := s.View()
 	pairs := Pairs{Values: p.scaled(view.Values, indices), Solver: "krylov", Passes: view.Passes}
 	if dense, ok := s.(*eigen.Dense); ok {

@@ -38,6 +38,8 @@ type Graph interface {
 	Tiles() func(row, col int) *kernels.Tile
 	// Storage returns one of the Storage constants.
 	Storage() string
+	// Bytes returns the memory that holds the graph.
+	Bytes() int64
 }
 
 // Panels returns the number of tiles along one side of a graph of n nodes.

@@ -32,8 +32,8 @@ func (g *Tiled) noProduct() *product { return &product{panels: Panels(g.n)} }
 func (p *product) digitsOf(panel int) []kernels.Digits { return p.digits[panel*p.width:][:p.width] }
 func (p *product) sumsOf(panel int) []kernels.Sums     { return p.sums[panel*p.width:][:p.width] }
 
-// ProductBytes returns the memory that a dense product takes for each place of each vector of n entries.
-func ProductBytes(n int) int64 { return int64(Panels(n)) * side * 8 }
+// ProductBytes returns the memory that a coarse dense product with that many vectors takes.
+func ProductBytes(n, vectors int) int64 { return int64(Panels(n)) * side * 8 * int64(vectors) }
 
 // MulBlock implements [Graph]. Vectors that end in zeros cost only their leading panels.
 func (g *Tiled) MulBlock(ctx context.Context, y, x [][]float64, tolerance float64) error {

@@ -44,6 +44,9 @@ func (g *Sparse) N() int { return len(g.offsets) - 1 }
 // Storage implements [Graph].
 func (*Sparse) Storage() string { return StorageSparse }
 
+// Bytes implements [Graph].
+func (g *Sparse) Bytes() int64 { return 8*int64(len(g.offsets)) + 4*int64(len(g.neighbours)) }
+
 // Degrees implements [Graph].
 func (g *Sparse) Degrees(context.Context) ([]int32, error) {
 	if g.degrees == nil {

@@ -55,6 +55,9 @@ func (g *Tiled) Storage() string {
 	return StoragePacked
 }
 
+// Bytes implements [Graph].
+func (g *Tiled) Bytes() int64 { return int64(len(g.store)) * side * side / 8 }
+
 // Degrees implements [Graph]. Any earlier pass over all tiles has counted them already.
 func (g *Tiled) Degrees(ctx context.Context) ([]int32, error) {
 	if g.degrees == nil {

@@ -32,6 +32,9 @@ func ParseLink(text string) (Link, error) {
 		}
 		return Linear{}, nil
 	}
+	if name == "table" {
+		return nil, input.Errorf("link %q needs a file of (t, f) pairs, as in table:link.csv", text)
+	}
 	f, known := families[name]
 	if !known {
 		return nil, input.Errorf("unknown link %q: use threshold:TAU, logistic:R, linear, powerlaw:ALPHA, constant:P or table:FILE", text)

@@ -1,0 +1,34 @@
+package engine
+
+import (
+	"strings"
+
+	"example.com/rggbench/engine/graphio"
+	"example.com/rggbench/engine/model"
+)
+
+// Source is where a job gets its graph.
+type Source struct {
+	model  *model.Model
+	path   string
+	layout graphio.Layout
+}
+
+// Sampled is the graph of a model.
+func Sampled(m model.Model) Source { return Source{model: &m} }
+
+// File is the graph in a file, or on standard input if path is "-". The zero layout suits nearly any file.
+func File(path string, layout graphio.Layout) Source { return Source{path: path, layout: layout} }
+
+// ParseLink returns the link spelt threshold:τ, logistic:r, linear, powerlaw:α, constant:p or table:FILE.
+func ParseLink(text string) (model.Link, error) {
+	name, path, _ := strings.Cut(text, ":")
+	if !strings.EqualFold(strings.TrimSpace(name), "table") || path == "" {
+		return model.ParseLink(text)
+	}
+	table, err := graphio.ReadLinkTable(path)
+	if err != nil {
+		return nil, err
+	}
+	return table, nil
+}
