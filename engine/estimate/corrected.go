@@ -33,7 +33,7 @@ func Corrected(ctx context.Context, threads int, space Eigenspace, degrees []int
 	}
 
 	positions := mat.NewDense(n, d, nil)
-	err = sched.Ranges(ctx, threads, n, shardRows, func(_, lo, hi int) {
+	err = sched.Ranges(ctx, threads, n, shardRows(4*d), func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			if degrees[i] == 0 {
 				continue

@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/model"
 	"example.com/rggbench/engine/result"
+	"example.com/rggbench/engine/sched"
+	"example.com/rggbench/kernels"
 )
 
 // NormErrors measures norms against the true points of radius at least tau,
@@ -29,62 +33,100 @@ func NormErrors(truth *mat.Dense, norms []float64, tau float64) *result.NormErro
 	return &result.NormErrors{ENorm: math.Sqrt(sum) / m, RMSE: math.Sqrt(sum / m)}
 }
 
-// PositionErrors measures positions Y against the true points X, both n×d. The
-// Gram error is ‖XXᵀ − YYᵀ‖_F/n with the diagonal erased. The position error is
-// the root mean square distance after the best orthogonal alignment.
-func PositionErrors(ctx context.Context, threads int, truth, positions *mat.Dense) (gram, position float64, err error) {
-	n, d := truth.Dims()
-	sums, err := sumRows(ctx, threads, n, 4*d*d+1, func(sum []float64, lo, hi int) {
-		addMoments(ctx, sum, truth, positions, lo, hi)
-	})
-	if err != nil {
-		return 0, 0, err
-	}
-	moments := mat.NewDense(2*d, 2*d, sums[1:]) // the upper triangle of [X Y]ᵀ[X Y]
-	gram = -sums[0]
-	for a := range 2 * d {
-		for b := a; b < 2*d; b++ {
-			m := moments.At(a, b)
-			switch {
-			case a == b:
-				gram += m * m
-				position += m
-			case a < d && b >= d:
-				gram -= 2 * m * m
-			default:
-				gram += 2 * m * m
-			}
-		}
-	}
-	var svd mat.SVD
-	if math.IsNaN(gram) || !svd.Factorize(moments.Slice(0, d, d, 2*d), mat.SVDNone) {
-		return 0, 0, errors.New("the positions cannot be aligned with the true points")
-	}
-	position -= 2 * floats.Sum(svd.Values(nil))
-	return math.Sqrt(max(0, gram)) / float64(n), math.Sqrt(max(0, position) / float64(n)), nil
+// PositionError measures positions Y against the true points X.
+type PositionError struct {
+	Gram     float64 // ‖XXᵀ − YYᵀ‖_F/n with the diagonal erased
+	Position float64 // the root mean square distance after the best orthogonal alignment
 }
 
-// addMoments adds, over rows [lo, hi), (|x|² − |y|²)² to sum[0] and the upper
-// triangle of [x y]ᵀ[x y] to the rest. It turns blocks of rows into columns, so
-// that the products are long inner products at any d.
-func addMoments(ctx context.Context, sum []float64, x, y *mat.Dense, lo, hi int) {
-	const block = 120 // no power of two, so that columns do not share cache sets
-	_, d := x.Dims()
-	columns := make([]float64, 2*d*block)
-	for ; lo < hi && ctx.Err() == nil; lo += block {
-		rows, diagonal := min(block, hi-lo), 0.0
-		for i := range rows {
-			xi, yi, excess := x.RawRowView(lo+i), y.RawRowView(lo+i), 0.0
-			for a, u := range xi {
-				columns[a*block+i], columns[(d+a)*block+i] = u, yi[a]
-				excess += (u - yi[a]) * (u + yi[a])
-			}
-			diagonal += excess * excess
+// PositionErrors measures each estimate against the true points, all n×d.
+func PositionErrors(ctx context.Context, c graph.Config, truth *mat.Dense, estimates ...*mat.Dense) ([]PositionError, error) {
+	n, d := truth.Dims()
+	all := append([]*mat.Dense{truth}, estimates...)
+	sums, err := sumRows(ctx, c.Threads, n, len(all)*momentsSize(d), func(sum []float64, lo, hi int) {
+		addMoments(ctx, c.Tier, splitMoments(sum, d), all, lo, hi)
+	})
+	if err != nil {
+		return nil, err
+	}
+	m := splitMoments(sums, d)
+	trueTrace, trueSquare := m[0].traces()
+	errs := make([]PositionError, len(estimates))
+	err = sched.For(ctx, min(c.Threads, d/16), len(estimates), func(_, k int) {
+		y := m[k+1]
+		trace, square := y.traces()
+		cross := slices.Concat(y.cross...)
+		errs[k].Gram = math.Sqrt(max(0, trueSquare+square-2*floats.Dot(cross, cross)-*y.diagonal)) / float64(n)
+		errs[k].Position = math.NaN()
+		if svd := new(mat.SVD); !math.IsNaN(errs[k].Gram) && svd.Factorize(mat.NewDense(d, d, cross), mat.SVDNone) {
+			errs[k].Position = math.Sqrt(max(0, trueTrace+trace-2*floats.Sum(svd.Values(nil))) / float64(n))
 		}
-		sum[0] += diagonal
-		for a := range 2 * d {
-			for b := a; b < 2*d; b++ {
-				sum[1+2*d*a+b] += floats.Dot(columns[a*block:][:rows], columns[b*block:][:rows])
+	})
+	if slices.ContainsFunc(errs, func(e PositionError) bool { return math.IsNaN(e.Position) }) {
+		return nil, errors.New("the positions cannot be aligned with the true points")
+	}
+	return errs, err
+}
+
+// moments are sums over the rows y of an estimate and x of the truth.
+type moments struct {
+	own, cross [][]float64 // the lower triangle of YᵀY, and YᵀX
+	diagonal   *float64    // Σ(|x|² − |y|²)²
+}
+
+func momentsSize(d int) int { return 2*d*d + 1 }
+
+func splitMoments(sums []float64, d int) (all []moments) {
+	for part := range slices.Chunk(sums, momentsSize(d)) {
+		rows := slices.Collect(slices.Chunk(part[1:], d))
+		all = append(all, moments{rows[:d], rows[d:], &part[0]})
+	}
+	return all
+}
+
+// traces returns the traces of YᵀY and of its square.
+func (m moments) traces() (trace, square float64) {
+	for a, row := range m.own {
+		trace += row[a]
+		square += row[a]*row[a] + 2*floats.Dot(row[:a], row[:a])
+	}
+	return trace, square
+}
+
+// addMoments adds rows [lo, hi) of each matrix, of which the first is the truth. It
+// turns blocks of rows into columns, so that the products are long at any d.
+func addMoments(ctx context.Context, tier *kernels.Tier, sums []moments, matrices []*mat.Dense, lo, hi int) {
+	const block, group = 5 * kernels.BlockStep, 4 // no power of two, so that columns do not share cache sets
+	_, d := matrices[0].Dims()
+	buffer := make([]float64, 2*d*block)
+	columns := slices.Collect(slices.Chunk(buffer, block))
+	var trueSquares [block]float64
+	for ; lo < hi && ctx.Err() == nil; lo += block {
+		rows := min(block, hi-lo)
+		if rows < block {
+			clear(buffer)
+		}
+		for k, matrix := range matrices {
+			first, sum, diagonal := min(k, 1)*d, sums[k], 0.0
+			into, own := buffer[first*block:], columns[first:][:d]
+			for i := range rows {
+				var square float64
+				for a, v := range matrix.RawRowView(lo + i) {
+					into[a*block+i] = v
+					square += v * v
+				}
+				if k == 0 {
+					trueSquares[i] = square
+				}
+				diagonal += (square - trueSquares[i]) * (square - trueSquares[i])
+			}
+			*sum.diagonal += diagonal
+			for a := 0; a < d; a += group {
+				end := min(d, a+group)
+				tier.Dots(sum.own[a:end], own[a:end], own[:end], 0, block)
+			}
+			if k > 0 {
+				tier.Dots(sum.cross, own, columns[:d], 0, block)
 			}
 		}
 	}

@@ -29,9 +29,9 @@ func TestGramErrorEqualsTheFullMatrix(t *testing.T) {
 	for i := range n {
 		gx.Set(i, i, 0)
 	}
-	got, _, err := PositionErrors(t.Context(), 2, x, y)
-	if want := gx.Norm(2) / n; err != nil || math.Abs(got-want) > 1e-12 {
-		t.Errorf("got %v, %v, want %v", got, err, want)
+	got := must(PositionErrors(t.Context(), config(2), x, x, y))
+	if want := gx.Norm(2) / n; got[0].Gram > 1e-7 || math.Abs(got[1].Gram-want) > 1e-12 {
+		t.Errorf("got %v, want 0 and %v", got, want)
 	}
 }
 
@@ -40,12 +40,12 @@ func TestPositionErrorIgnoresReflectionsAndThreads(t *testing.T) {
 	x := ballPoints(t, n, 2, 1)
 	var y mat.Dense
 	y.Mul(x, mat.NewDense(2, 2, []float64{0.9 * 0.6, 0.9 * 0.8, 0.9 * 0.8, -0.9 * 0.6}))
-	gram, got, err := PositionErrors(t.Context(), 1, x, &y)
-	if want := 0.1 * x.Norm(2) / math.Sqrt(n); err != nil || math.Abs(got-want) > 1e-10 {
-		t.Errorf("got %v, %v, want %v", got, err, want)
+	got := must(PositionErrors(t.Context(), config(1), x, &y))[0]
+	if want := 0.1 * x.Norm(2) / math.Sqrt(n); math.Abs(got.Position-want) > 1e-10 {
+		t.Errorf("got %v, want %v", got, want)
 	}
-	if gram7, got7, _ := PositionErrors(t.Context(), 7, x, &y); gram7 != gram || got7 != got {
-		t.Errorf("7 threads give %v, %v and 1 gives %v, %v", gram7, got7, gram, got)
+	if got7 := must(PositionErrors(t.Context(), config(7), x, &y))[0]; got7 != got {
+		t.Errorf("7 threads give %v and 1 gives %v", got7, got)
 	}
 }
 

@@ -4,34 +4,10 @@ import (
 	"math"
 	"testing"
 
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/model"
-	"example.com/rggbench/kernels"
 )
-
-func sampleDegrees(t testing.TB, m model.Model) ([]int32, *mat.Dense) {
-	t.Helper()
-	points, err := m.Points(t.Context(), 1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	tier, err := kernels.Select("auto")
-	if err != nil {
-		t.Fatal(err)
-	}
-	g, err := graph.Sample(t.Context(), m, points, false, graph.Config{Tier: tier, Threads: 1})
-	if err != nil {
-		t.Fatal(err)
-	}
-	degrees, err := g.Degrees(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return degrees, points
-}
 
 func TestFitsAreUnbiasedAndTheirStandardErrorsTrue(t *testing.T) {
 	if testing.Short() {

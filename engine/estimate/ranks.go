@@ -20,7 +20,7 @@ import (
 func rankRuler(ctx context.Context, threads int, rows *unmixer, space Eigenspace, ball model.Ball) (ruler, error) {
 	n, d := space.Vectors.Dims()
 	lengths, shares := make([]float64, n), make([]float64, n)
-	err := sched.Ranges(ctx, threads, n, shardRows, func(_, lo, hi int) {
+	err := sched.Ranges(ctx, threads, n, shardRows(4*d), func(_, lo, hi int) {
 		row := make([]float64, d)
 		for i := lo; i < hi; i++ {
 			lengths[i], shares[i] = rows.node(row, i)
