@@ -5,18 +5,17 @@ import (
 
 	"example.com/rggbench/engine/model"
 	"example.com/rggbench/engine/result"
-	"example.com/rggbench/engine/sched"
 )
 
 // Degrees counts the degrees of a graph, and estimates the norms that they tell.
-// It stores no sampled graph, so its memory grows only as n.
+// It stores no sampled graph, so its memory grows only as n. For the norms of a file, see [Norms].
 func Degrees(ctx context.Context, s Source, o Options) (*result.Result, error) {
 	return do(ctx, s, o, degreesTask, func(ctx context.Context, j *job) error {
 		if err := j.countDegrees(ctx); err != nil || j.sampled == nil {
 			return err
 		}
-		return sched.Phase(ctx, "estimate", &j.result.Seconds.Estimate, func(context.Context) error {
-			j.estimateNorms(j.sampled.Ball(), j.sampled.Link)
+		return j.estimating(ctx, func(context.Context) error {
+			j.reportNorms(j.sampled.Ball(), j.sampled.Link, j.result.Link)
 			return nil
 		})
 	})

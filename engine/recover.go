@@ -2,6 +2,10 @@ package engine
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -9,47 +13,134 @@ import (
 	"example.com/rggbench/engine/input"
 	"example.com/rggbench/engine/model"
 	"example.com/rggbench/engine/result"
+	"example.com/rggbench/engine/sched"
+	"example.com/rggbench/engine/theory"
 )
 
-// normBytes is the memory, for each node, of estimating norms.
-const normBytes = 8 + 1 + 8
+// geometry is a job that recovers positions, and what it has learnt so far.
+type geometry struct {
+	*job
+	ball model.Ball
+	link model.Link // nil if unknown
 
-// estimateNorms puts in the result the norms that its degrees tell, and their errors if the truth is known.
-func (j *job) estimateNorms(ball model.Ball, link model.Link) {
-	r := j.result
-	norms := estimate.NormsFromDegrees(r.Nodes.Degrees, ball, link)
-	if norms == nil {
-		return
+	spectrum  *estimate.Spectrum
+	linear    *result.Cluster       // of the linear window; the result's own is HEiC's if that is the estimator
+	estimates map[string]*mat.Dense // by estimator, whether or not a cluster is found
+}
+
+// queryUnder returns where a model's theory puts the linear eigenspace.
+func queryUnder(ball model.Ball, link model.Link, n int) estimate.Query {
+	q := estimate.Query{D: ball.D}
+	if p := theory.ProfileOf(ball, link, n); p.Linear != 0 {
+		// A window deeper than this is not looked for, and the one at the end fails the direction law.
+		const deepest = 256
+		if q.Sign = int(math.Copysign(1, p.Linear)); p.Outside() <= deepest {
+			q.Before = int(p.Outside())
+		}
 	}
-	r.Nodes.Norms, r.Nodes.NormIsBound = norms.Values, norms.IsBound
-	if r.Nodes.Points != nil {
-		r.Errors = &result.Errors{Norm: estimate.NormErrors(r.Nodes.Points, norms.Values, norms.Floor)}
+	return q
+}
+
+func (j *job) geometryNeeds(n int, q estimate.Query) (needs, error) {
+	const matrices = 5 // of n×d: the window's vectors as columns and as rows, HEiC's window, and two estimates
+	if least := max(q.D, 2); n <= least {
+		return needs{}, input.Errorf("n must be above d = %d to recover a geometry, not %d", least, n)
+	}
+	d := q.D
+	if d == 0 {
+		d = min(q.MaxD, n-1)
+	}
+	w := needs{bytes: int64(n) * (normBytes + matrices*8*int64(d)), shape: q.Shape, vectors: d, passes: 4}
+	if j.Estimator == MLE {
+		return w, input.Errorf("the estimator %s is not available", j.Estimator)
+	}
+	return w, nil
+}
+
+// search finds the windows of a query and with them the dimension, and judges whether they are clusters.
+func (g *geometry) search(ctx context.Context, q estimate.Query) error {
+	if err := g.solve(ctx, func(ctx context.Context, p estimate.Problem) (_ estimate.Pairs, err error) {
+		if g.spectrum, err = p.Search(ctx, q); err != nil {
+			return estimate.Pairs{}, err
+		}
+		if g.Estimator == ASE {
+			_, err = g.embed(ctx, p, q.D)
+		}
+		return g.spectrum.Pairs, err
+	}); err != nil {
+		return err
+	}
+	return g.estimating(ctx, func(context.Context) error {
+		r, s := g.result, g.spectrum
+		g.ball.D, r.Candidates = len(s.Linear.Values), s.Candidates
+		g.linear = s.Linear.Cluster(r.Nodes.Degrees)
+		if r.Cluster = g.linear; g.Estimator == HEiC && s.Published != s.Linear {
+			r.Cluster = s.Published.Cluster(r.Nodes.Degrees)
+		}
+		if g.link == nil || r.Edges == 0 {
+			return nil
+		}
+		switch expected := queryUnder(g.ball, g.link, r.N); {
+		case expected.Sign == 0:
+			g.reject(fmt.Sprintf("the link %v has no linear eigenspace", g.link))
+		case expected.Sign != q.Sign || expected.Before != q.Before:
+			g.reject(fmt.Sprintf("under the link %v the linear eigenspace is not at the end of the spectrum, so d must be given", g.link))
+		}
+		return nil
+	})
+}
+
+// reject rules out every window, whatever it looks like.
+func (g *geometry) reject(reason string) {
+	for _, c := range []*result.Cluster{g.linear, g.result.Cluster} {
+		c.Found, c.Reason = false, reason
 	}
 }
 
-// recover estimates positions from the windows of a sampled graph, and scores them.
-func (j *job) recover(ctx context.Context, m model.Model, s *estimate.Spectrum) (err error) {
-	r := j.result
-	j.estimateNorms(m.Ball(), m.Link)
-	r.Cluster, r.Estimator = s.Linear.Cluster(r.Nodes.Degrees), j.Estimator
-	positions := map[string]*mat.Dense{HEiC: estimate.HEiC(s.Published.Vectors, m.Ball())}
-	switch j.Estimator {
-	case Corrected:
-		if positions[Corrected], err = estimate.Corrected(ctx, j.Threads, s.Linear.Eigenspace, r.Nodes.Degrees, m.Ball(), m.Link); err != nil {
-			return err
-		}
-	case MLE, ASE:
-		return input.Errorf("the estimator %s is not available", j.Estimator)
+// place estimates positions from the windows. It puts the chosen estimator's in
+// the result if a cluster is found, or the job is forced.
+func (g *geometry) place(ctx context.Context) (err error) {
+	r := g.result
+	g.estimates = map[string]*mat.Dense{}
+	if published := g.spectrum.Published; published != nil {
+		g.estimates[HEiC] = estimate.HEiC(published.Vectors, g.ball)
 	}
-	r.Nodes.Positions = positions[j.Estimator]
+	if g.estimates[Corrected], err = estimate.Corrected(ctx, g.Threads, g.spectrum.Linear.Eigenspace, r.Nodes.Degrees, g.ball, g.link); err != nil {
+		return err
+	}
+	if g.Estimator == ASE {
+		g.estimates[ASE] = r.Nodes.Positions
+		return nil
+	}
+	if r.Estimator = g.Estimator; r.Cluster.Found || g.Force {
+		r.Nodes.Positions = g.estimates[r.Estimator]
+	}
+	return nil
+}
+
+// score measures every estimate against the true points.
+func (g *geometry) score(ctx context.Context) error {
+	r, names := g.result, slices.Sorted(maps.Keys(g.estimates))
+	var estimates []*mat.Dense
+	for _, name := range names {
+		estimates = append(estimates, g.estimates[name])
+	}
+	errs, err := estimate.PositionErrors(ctx, g.config, r.Nodes.Points, estimates...)
 	if r.Errors == nil {
 		r.Errors = new(result.Errors)
 	}
 	r.Errors.Gram, r.Errors.Position = map[string]float64{}, map[string]float64{}
-	for name, p := range positions {
-		if r.Errors.Gram[name], r.Errors.Position[name], err = estimate.PositionErrors(ctx, j.Threads, r.Nodes.Points, p); err != nil {
-			return err
-		}
+	for k, e := range errs {
+		r.Errors.Gram[names[k]], r.Errors.Position[names[k]] = e.Gram, e.Position
 	}
-	return nil
+	return err
+}
+
+// estimating does work in the phase "estimate".
+func (j *job) estimating(ctx context.Context, work func(context.Context) error) error {
+	return sched.Phase(ctx, "estimate", &j.result.Seconds.Estimate, work)
+}
+
+func (j *job) notice(format string, args ...any) {
+	j.result.Notices = append(j.result.Notices, fmt.Sprintf(format, args...))
 }

@@ -38,8 +38,7 @@ each pass, with the same result.`,
 		},
 	}
 	model.add(cmd)
-	addChoice(cmd, &job.options.Estimator, "estimator", engine.Estimators, "estimator of the positions")
-	addSolverFlags(cmd, &job.options)
+	addEstimatorFlags(cmd, &job.options)
 	job.addOut(cmd)
 	job.addDryRun(cmd)
 	job.add(cmd)

@@ -23,13 +23,13 @@ func ByMagnitude(values []float64) []int {
 	return order
 }
 
-// Elbow chooses the dimension of an embedding from eigenvalues by falling |λ|. It
+// Elbow chooses the dimension of an embedding from descending eigenvalues. It
 // splits the magnitudes after λ₀ into a high and a low group, as Zhu and Ghodsi's
 // profile likelihood does. A score is the share of their variance that the split explains.
 func Elbow(values []float64) (d int, candidates []result.Candidate) {
 	var sizes []float64
-	for _, value := range values[1:] {
-		sizes = append(sizes, math.Abs(value))
+	for _, k := range ByMagnitude(values)[1:] {
+		sizes = append(sizes, math.Abs(values[k]))
 	}
 	scatter := func(group []float64) float64 { return stat.PopVariance(group, nil) * float64(len(group)) }
 	d, best := 1, 0.0
@@ -42,15 +42,28 @@ func Elbow(values []float64) (d int, candidates []result.Candidate) {
 	return d, candidates
 }
 
-// ASE returns the adjacency spectral embedding V·√|Λ|, for unit eigenvectors V of
-// A and the values Λ/n, with the sign of each value. Then A ≈ X·diag(signs)·Xᵀ.
-func ASE(vectors *mat.Dense, values []float64) (positions *mat.Dense, signs []int) {
-	n, d := vectors.Dims()
-	scales, signs := make([]float64, d), make([]int, d)
-	for a, value := range values {
-		scales[a], signs[a] = math.Sqrt(float64(n)*math.Abs(value)), int(math.Copysign(1, value))
+// ASE returns the adjacency spectral embedding X = V·√|Λ| on some of the unit
+// eigenvectors V of A, whose values are Λ/n. Each column points the way of its skew,
+// so that the solver and the order of the nodes do not choose its sign.
+func ASE(vectors *mat.Dense, values []float64, columns []int) (*mat.Dense, *result.Embedding) {
+	n, _ := vectors.Dims()
+	scales, e := make([]float64, len(columns)), new(result.Embedding)
+	for i := range n {
+		row := vectors.RawRowView(i)
+		for a, k := range columns {
+			scales[a] += row[k] * row[k] * row[k]
+		}
 	}
-	positions = mat.NewDense(n, d, nil)
-	positions.Apply(func(_, a int, v float64) float64 { return v * scales[a] }, vectors)
-	return positions, signs
+	for a, k := range columns {
+		scales[a] = math.Copysign(math.Sqrt(float64(n)*math.Abs(values[k])), scales[a])
+		e.Eigenvalues, e.Signs = append(e.Eigenvalues, values[k]), append(e.Signs, int(math.Copysign(1, values[k])))
+	}
+	positions := mat.NewDense(n, len(columns), nil)
+	for i := range n {
+		row, position := vectors.RawRowView(i), positions.RawRowView(i)
+		for a, k := range columns {
+			position[a] = row[k]*scales[a] + 0 // −0 is 0
+		}
+	}
+	return positions, e
 }

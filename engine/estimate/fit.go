@@ -21,6 +21,9 @@ const (
 	PowerLawFamily  Family = "powerlaw"
 )
 
+// Families lists the families.
+var Families = []Family{ThresholdFamily, LogisticFamily, PowerLawFamily}
+
 // Fit is a model fitted to a graph by the method of moments.
 type Fit struct {
 	Ball       model.Ball

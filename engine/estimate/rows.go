@@ -17,14 +17,14 @@ type Eigenspace struct {
 	Top     float64    // λ₀
 }
 
-// mean returns the mean eigenvalue, which estimates λ₁.
-func (s Eigenspace) mean() float64 { return floats.Sum(s.Values) / float64(len(s.Values)) }
+// Mean returns the mean eigenvalue, which estimates λ₁.
+func (s Eigenspace) Mean() float64 { return floats.Sum(s.Values) / float64(len(s.Values)) }
 
 // noise returns about the variance of a node's share of edges, and of an entry of
 // √n·V: what the two eigenspaces leave unexplained of an edge, averaged over n.
 func (s Eigenspace) noise(density float64) (share, entry float64) {
 	n, d := s.Vectors.Dims()
-	square := s.mean() * s.mean()
+	square := s.Mean() * s.Mean()
 	share = max(density-s.Top*s.Top-float64(d)*square, density*(1-density)/20, 1e-24) / float64(n)
 	return share, share / max(share, square)
 }
@@ -67,7 +67,7 @@ func newUnmixer(ctx context.Context, threads int, space Eigenspace, degrees []in
 	}
 
 	// In units of 1/n, m has variance 1, mean(φ₀φ) has variance s, and their covariance is rho.
-	linear, root, rms := space.mean(), math.Sqrt(float64(n)), math.Sqrt(sums[d+1]/float64(n))
+	linear, root, rms := space.Mean(), math.Sqrt(float64(n)), math.Sqrt(sums[d+1]/float64(n))
 	e, rho, s := sums[d]/float64(n)/rms, sums[d+2]/float64(d)/rms, sums[d+3]/float64(d)/(rms*rms)
 	q := 1 - linear/space.Top
 	gain := (q*rho - e*s) / (q*q - 2*q*e*rho + e*e*s)

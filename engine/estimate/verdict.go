@@ -76,7 +76,7 @@ func (e Evidence) showsGeometry(degrees []int32) bool {
 			return linear != 0
 		}
 	}
-	return math.Abs(e.Space.mean()) > 1.1*edge
+	return math.Abs(e.Space.Mean()) > 1.1*edge
 }
 
 func (e Evidence) checkLink(ctx context.Context, degrees []int32) ([]result.LinkBin, *result.Check, error) {

@@ -28,6 +28,9 @@ type Profile struct {
 	Length         []float64 // √d·g(r), the row along the node's direction
 	LengthVariance []float64
 	AcrossVariance []float64 // of the row, summed over the other d − 1 axes
+
+	// Outside counts the eigenvalues of λ₁'s sign that lie beyond it, λ₀ aside. It is computed on first use.
+	Outside func() float64
 }
 
 // ProfileOf returns the profile of a model, as accurate as a graph on n nodes
@@ -86,6 +89,8 @@ func (key profileKey) compute() *Profile {
 		return p
 	}
 
+	p.Outside = sync.OnceValue(func() float64 { return key.outside(linear.value) })
+
 	// A row weighs each edge by d·g(s)²/λ₁², and its length by t² as well. Means of
 	// f·t² and f·t³ follow from d·t² = (d − 1)P₂ + 1 and (d + 2)t³ = (d − 1)P₃ + 3t.
 	k2, k3 := op.order(2), op.order(3)
@@ -103,6 +108,23 @@ func (key profileKey) compute() *Profile {
 		p.LengthVariance[i], p.AcrossVariance[i] = weight*max(0, along), weight*max(0, all-along)
 	}
 	return p
+}
+
+func (key profileKey) outside(linear float64) (count float64) {
+	switch key.link.(type) {
+	case model.Threshold, model.Logistic, model.Linear:
+		return 0 // mixtures of caps, for which no order has a larger kernel than the first
+	}
+	const orders = 16
+	op := newOperator(key.ball, key.link, key.shells, orders, quick)
+	for l := range orders {
+		for k, mode := range op.order(l).modes(2 * quickModes) {
+			if (l > 1 || k > 0) && mode.value/linear > 1 {
+				count += multiplicity(key.ball.D, l)
+			}
+		}
+	}
+	return count
 }
 
 // negligible reports whether an eigenvalue is within the error of quadrature of 0.
