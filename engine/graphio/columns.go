@@ -22,6 +22,11 @@ var (
 		regexp.MustCompile(`^(w|wt|wgt|value|count|strength|sign)$|^(edge)?weight[^e]|weight$`),
 	}
 	indexName = regexp.MustCompile(`^(unnamed0|index|id|edgeid|edge|row|no)$`)
+	timeName  = regexp.MustCompile(`^(t|time|timestamp|date|datetime|day|year)$`)
+	// kindName matches words that are far more often the name of a column than of a node.
+	kindName = regexp.MustCompile(`^(node|vertex|user|person|actor|author|character|hero|member|player|student|employee|customer|` +
+		`friend|follower|following|neighbou?r|ego|parent|child|caller|citing|cited|gene|protein|species|predator|city|country|airport|` +
+		`word|page|item|product|paper|movie|group|name|id|source|target|from)(id|name)?$`)
 	// pairedName splits a name such as node1 or "Person A" from its mark.
 	pairedName = regexp.MustCompile(`^(.*?)(\d+|[a-z])$`)
 	markPairs  = []string{"01", "12", "ab", "ij", "uv", "xy"}
@@ -117,6 +122,8 @@ func isHeader(row scan.Row, body []scan.Row) bool {
 		return true
 	case recurs(row, body):
 		return false
+	case findName(row.Cells[:2], kindName) >= 0:
+		return true
 	}
 	for k, name := range row.Cells {
 		if cells := column(body, k); isText(name) && 10*scan.Count(cells, isWeight) >= 9*len(cells) {
@@ -142,7 +149,7 @@ func commonStem(first, second string) (stem string, paired bool) {
 // isTitle reports whether a row above the data is no part of the table.
 func isTitle(row scan.Row, body []scan.Row, separator byte, rule string) bool {
 	if len(body) == 0 || row.Filled() < 2 {
-		return len(body) > 0 && !scan.IsNumber(strings.Join(row.Cells, "")) && !recurs(row, body)
+		return slices.ContainsFunc(body, func(r scan.Row) bool { return r.Filled() > 1 }) && !scan.IsNumber(strings.Join(row.Cells, "")) && !recurs(row, body)
 	}
 	if rule != auto || scan.IsNumber(row.Cell(0)) && scan.IsNumber(row.Cell(1)) || recurs(row, body) {
 		return false
@@ -162,8 +169,15 @@ func isTitle(row scan.Row, body []scan.Row, separator byte, rule string) bool {
 // hasRowNames reports whether the rows start with a cell that the header does
 // not name, as R's write.table and pandas with spaces leave them.
 func hasRowNames(header scan.Row, body []scan.Row) bool {
-	return len(body) > 0 && len(header.Cells) == len(body[0].Cells)-1 && isText(header.Cells[0]) && distinct(column(body, 0)) &&
-		(header.Quoted && body[0].Quoted && isInteger(body[0].Cells[0]) || len(body) > 2 && counts(column(body, 0)) && header.From.Data[0] == ' ')
+	if len(body) == 0 || len(header.Cells) != len(body[0].Cells)-1 || !isText(header.Cells[0]) || !distinct(column(body, 0)) {
+		return false
+	}
+	if header.Quoted && body[0].Quoted && isInteger(body[0].Cells[0]) {
+		return true
+	}
+	// The first column of a weighted path or cycle counts too, but its second has no node twice.
+	return len(body) > 2 && counts(column(body, 0)) &&
+		(header.From.Data[0] == ' ' || len(body) >= 10 && !body[0].AfterGap && !distinct(column(body, 1)))
 }
 
 // alignNames returns the name of each column, or nil if the header's words are not one to a column.
@@ -215,11 +229,11 @@ func (c *columns) assignRoles() {
 	}
 }
 
-// firstTwo returns the first two columns that are neither empty, nor an index, nor the weight.
+// firstTwo returns the first two columns that are not empty, an arrow, an index, a time or the weight.
 func (c *columns) firstTwo() [2]int {
 	var free []int
 	for k := 0; k < min(usual(c.body, width), 256); k++ {
-		if k != c.weight && (k >= len(c.names) || c.names[k] != "") && mostly(column(c.body, k), func(cell string) bool { return cell != "" }) {
+		if k != c.weight && (k >= len(c.names) || c.names[k] != "") && mostly(column(c.body, k), func(cell string) bool { return strings.Trim(cell, "<-=>|") != "" }) {
 			free = append(free, k)
 		}
 	}
@@ -230,7 +244,7 @@ func (c *columns) firstTwo() [2]int {
 		numbered := counts(column(c.body, 0))
 		if len(c.names) > free[2] {
 			_, paired := commonStem(c.names[free[1]], c.names[free[2]])
-			if indexName.MatchString(plain(c.names[0])) && (numbered || paired) {
+			if indexName.MatchString(plain(c.names[0])) && (numbered || paired) || timeName.MatchString(plain(c.names[0])) {
 				free = free[1:]
 			}
 		} else if numbered && len(c.body) > 2 && mostly(column(c.body, free[1]), isText) && mostly(column(c.body, free[2]), isText) {

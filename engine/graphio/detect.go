@@ -25,6 +25,7 @@ var foreign = []struct {
 	{regexp.MustCompile(`(?m)^\s*(strict )?(di)?graph( \S+)?\s*\{`), "Graphviz DOT"},
 	{regexp.MustCompile(`(?im)^\*(vertices|network)\s`), "a Pajek network"},
 	{regexp.MustCompile(`(?m)^p\s+[a-z]+\s+\d+\s+\d+\s*\n(c\b.*\n|\n)*[ae]\s`), "a DIMACS challenge file"},
+	{regexp.MustCompile(`^nodedef>`), "a GDF file"},
 	{regexp.MustCompile(`^version https://git-lfs`), "a Git LFS pointer and not the data"},
 }
 

@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"math"
 	"regexp"
@@ -36,17 +37,20 @@ func (r *reader) readEdgeList(ctx context.Context, sample scan.Sample, stated pr
 	if err := l.checkShape(r.Format == auto); err != nil {
 		return err
 	}
-	dialect, start := sample.Dialect, scan.Block{Line: r.text.Lines() + 1}
+	dialect, start := &sample.Dialect, scan.Block{Line: r.text.Lines() + 1}
 	if len(l.body) > 0 {
 		start = l.body[0].From
 	}
 	if l.header != nil && l.names != nil && dialect.Separator != scan.Blanks {
 		// Below a header, a row as wide as it is data, even if it starts with a hashtag.
-		dialect.TagWidth, l.maxWidth = len(l.header), max(len(l.names), usual(l.body, width))
 		start = sample.Rows[l.titles].From
-		if _, err := (&scan.Splitter{Dialect: sample.Dialect}).Split(&start); err != nil {
+		if _, err := (&scan.Splitter{Dialect: *dialect}).Split(&start); err != nil {
 			return err
 		}
+		dialect.TagWidth, l.maxWidth = len(l.header), max(len(l.names), usual(l.body, width))
+	}
+	if l.header != nil && len(l.names) == usual(l.body, width) {
+		l.maxWidth = len(l.names)
 	}
 	l.needsAll = l.weight >= 0 && l.weight < len(l.names) && slices.ContainsFunc(column(l.body, l.weight), func(cell string) bool { return cell != "" })
 	for end, k := range l.ends {
@@ -54,8 +58,9 @@ func (r *reader) readEdgeList(ctx context.Context, sample scan.Sample, stated pr
 			mostly(column(l.body, l.ends[1-end]), isInteger)
 	}
 	var quick *quickRows
-	if l.ends == [2]int{0, 1} && dialect.Margin == 0 && !l.bipartite && (l.weight < 0 || l.weight == 2) {
-		quick = &quickRows{separator: dialect.Separator, pairs: !l.needsAll, triples: l.maxWidth != 2, weighted: l.weight == 2 && r.Weights != ignore, limit: assemble.MaxNodes}
+	isShort := func(cell string) bool { return isInteger(cell) && len(cell) < 10 }
+	if l.ends == [2]int{0, 1} && slices.ContainsFunc(column(l.body, 0), isShort) && dialect.Margin == 0 && !l.bipartite && (l.weight < 0 || l.weight == 2) {
+		quick = &quickRows{separator: dialect.Separator, pairs: !l.needsAll, width: cmp.Or(l.maxWidth, math.MaxInt), weighted: l.weight == 2 && r.Weights != ignore, limit: assemble.MaxNodes}
 	}
 
 	if stated.nodes > 0 {
@@ -63,11 +68,11 @@ func (r *reader) readEdgeList(ctx context.Context, sample scan.Sample, stated pr
 			return scan.At(1, err)
 		}
 	}
-	rows, err := r.readRows(start, dialect, pairs, quick, l.entry)
+	rows, err := r.readRows(start, *dialect, pairs, quick, l.entry)
 	if err != nil {
 		return err
 	}
-	if err := r.checkLength(rows, stated); err != nil {
+	if err := cmp.Or(r.checkLength(rows, stated), r.checkStrays(rows)); err != nil {
 		return err
 	}
 	number := pairs.Number
@@ -134,6 +139,7 @@ func (l *list) entry(s *scan.Splitter, keys *assemble.Batch) (e entry, err error
 			label = bytes.TrimSuffix(label, []byte(".0"))
 		}
 		labels[end], ends[end] = label, keys.Key(label)
+		e.named = e.named || label[0] > '9' || label[len(label)-1]-'0' > 9
 		if l.bipartite {
 			if ends[end] >= assemble.MaxNodes {
 				return e, input.Errorf("the label %.40q is no node number, which a bipartite KONECT file needs", label)
@@ -172,18 +178,43 @@ func (r *reader) checkLength(rows int64, stated preamble) error {
 	return nil
 }
 
+// checkStrays looks for a few rows of text in a list of numbers, which are more often damage than edges.
+func (r *reader) checkStrays(rows int64) error {
+	strays, first := int64(0), int64(math.MaxInt64)
+	for _, t := range r.tallies {
+		if t.named > 0 {
+			strays, first = strays+t.named, min(first, t.firstNamed)
+		}
+	}
+	switch {
+	case r.Format != auto || strays == 0 || rows < 10*strays:
+	case strays == 1:
+		return scan.Errorf(first, "only this row has a label that is no number: mend it, or use --format edgelist if it is an edge")
+	case rows >= 20*strays:
+		r.notice("only %d rows, from line %d on, have a label that is no number: they were read as edges", strays, first)
+	}
+	return nil
+}
+
 // reportGuesses tells of the rows whose meaning was a guess.
 func (r *reader) reportGuesses(ctx context.Context, sample scan.Sample, l *list, rows int64) error {
 	if l.titles > 0 && l.header == nil {
 		r.notice("skipped %s above line %d as a title", plural(int64(l.titles), "row"), l.body[0].From.Line)
+	}
+	if k := slices.IndexFunc(sample.Tagged, func(row scan.Row) bool { return isText(row.Cell(1)) && recurs(row, l.body) }); k >= 0 && sample.TagWidth == 0 {
+		r.notice("line %d was skipped as a comment: if it is an edge, put its first label in quotes", sample.Tagged[k].From.Line)
+	}
+	if l.bipartite {
+		r.notice("the file is bipartite, so the nodes of its two columns are kept apart, as \"left 1\" and \"right 1\"")
 	}
 	if l.header != nil || r.Header != auto || rows < 10 {
 		return nil
 	}
 	first := l.body[0]
 	a, b := first.Cell(l.ends[0]), first.Cell(l.ends[1])
-	if stated, _ := scan.Integer(b); stated == rows-1 && len(sample.Comments) == 0 {
-		r.notice("line %d was read as an edge, but could give the numbers of nodes and edges: if so, use --header yes", first.From.Line)
+	nodes, _ := scan.Integer(a)
+	if edges, _ := scan.Integer(b); edges == rows-1 && nodes >= int64(r.Graph.N()-2) && width(first) == 2 {
+		return scan.Errorf(first.From.Line, "this could be an edge, or the numbers of nodes and edges: use --header no or --header yes")
 	}
 	if !isText(a) || !isText(b) || recurs(first, l.body[1:]) {
 		return nil

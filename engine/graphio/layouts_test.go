@@ -1,6 +1,7 @@
 package graphio_test
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -17,6 +18,14 @@ const (
 	abc    = "a-b b-c"
 	square = "0-1 0-3 1-2 2-3"
 )
+
+// star returns a line in this format for each number from 1 to last.
+func star(last int, format string) (text string) {
+	for k := range last {
+		text += fmt.Sprintf(format+"\n", k+1)
+	}
+	return text
+}
 
 // layouts are files as people save them, with the graph that each must give.
 var layouts = []struct{ name, text, want string }{
@@ -90,6 +99,11 @@ var layouts = []struct{ name, text, want string }{
 	{"konect", "% sym positive\n% 4 3 3\n1 2\t1 10\n2 3\n3 2\t2\n2 1 1\t11\n", path3},
 	{"konect bipartite", "% bip unweighted\n1 1\n1 2\n2 1\n", "left 1-right 1 left 1-right 2 left 2-right 1"},
 	{"declared nodes", "# nodes 0 to 3\n1 2\n", "0 1-2 3"},
+	{"escaped letters", "%note\n%C3%85s\tb\nb\tc\n", "%C3%85s-b b-c"},
+	{"arrows", "1 -> 2\n2 -> 3\n", path3},
+	{"time first", "t,i,j\n900,1,2\n920,2,3\n", path3},
+	{"header of common words", "Actor,Movie\na,b\nb,c\n", abc},
+	{"write.table without quotes", "V1 V2\n" + star(9, "%d a b") + "10 b c\n", abc},
 	{"tiny weighted list", "0 1 5\n1 2 5\n2 0 7\n", "0-1 0-2 1-2"},
 
 	{"mtx", "%%MatrixMarket matrix coordinate pattern symmetric\n% note\n4 4 2\n2 1\n3 2\n", "1-2 2-3 4"},
@@ -165,6 +179,11 @@ var refusals = []struct{ text, message string }{
 	{"source,target\n", "no edges"},
 	{"1 2\n2 3\n4\n5 6\n", "stdin:3: an edge needs two nodes"},
 	{"7\n1 2\n2 3\n", "stdin:1: an edge needs two nodes"},
+	{star(30, "0|%d"), "stdin:1: an edge needs two nodes"},
+	{star(12, "0 %d") + "no edge here\n", "stdin:13: .*no number.*--format edgelist"},
+	{"13 12\n" + star(12, "0 %d"), "stdin:1: .*numbers of nodes and edges: use --header"},
+	{"from to\nRome Oslo\nNew York Rome\nOslo Lima\n", "stdin:3: .*needs quotes"},
+	{"%%MatrixMarket matrix coordinate pattern general\n% 3 3 1\n1 2\n", "stdin:3: .*no size line.*--format edgelist"},
 	{"a,b\nb,\nc,d\n", "stdin:2: .*column 2"},
 	{"1 2 1\n2 3 -1\n", "stdin:2: .*negative.*--weights"},
 	{"1 2 1\n2 3 nan\n3 4 1\n4 5 1\n", `stdin:2: the weight "nan"`},
@@ -257,10 +276,12 @@ func TestNotices(t *testing.T) {
 		"0 1 0 1\n1 0 1 0\n0 1 0 1\n1 0 1 0\n": "",
 		"1 2 1\n2 1 1\n1 2 1\n1 2 3\n3 3 1\n1 3 0\n": "stdin: read as a simple undirected graph: " +
 			"1 reverse direction merged, 1 loop dropped, 2 repeats dropped, 1 zero weight taken as no edge, 1 weight taken as 1",
-		"# Nodes: 3 Edges: 4\n1 2\n2 3\n": "stdin: its comments announce 4 edges, but it lists 2",
-		"My own network\n\n1 2\n2 3\n":    "stdin: skipped 1 row above line 3 as a title",
-		"hero,comic\na,b\na,c\na,d\na,e\na,f\nb,c\nb,d\nb,e\nb,f\n": `stdin: line 1 was read as an edge, ` +
-			`though "hero" and "comic" occur nowhere else: if it is a header, use --header yes`,
+		"# Nodes: 3 Edges: 4\n1 2\n2 3\n":    "stdin: its comments announce 4 edges, but it lists 2",
+		"#a,b\nb,c\nc,d\n":                   "stdin: line 1 was skipped as a comment: if it is an edge, put its first label in quotes",
+		"1 x\n" + star(40, "0 %d") + "y 2\n": "stdin: only 2 rows, from line 1 on, have a label that is no number: they were read as edges",
+		"My own network\n\n1 2\n2 3\n":       "stdin: skipped 1 row above line 3 as a title",
+		"who,whom\na,b\na,c\na,d\na,e\na,f\nb,c\nb,d\nb,e\nb,f\n": `stdin: line 1 was read as an edge, ` +
+			`though "who" and "whom" occur nowhere else: if it is a header, use --header yes`,
 	} {
 		file, err := readBytes(text, graphio.Layout{})
 		must(t, err)

@@ -68,7 +68,8 @@ func readBanner(sample scan.Sample) (b banner, err error) {
 		}
 	}
 	if b.array && len(numbers) != 2 || !b.array && len(numbers) != 3 {
-		return b, scan.Errorf(size.From.Line, "%.60q is no size line: it needs the rows, the columns and, unless the matrix is an array, the entries", strings.Join(size.Cells, " "))
+		return b, scan.Errorf(size.From.Line, "%.60q is no size line, which has the rows, the columns and, unless the matrix is an array, the entries: "+
+			"if there is none, use --format edgelist", strings.Join(size.Cells, " "))
 	}
 	if b.n, b.entries = numbers[0], numbers[len(numbers)-1]; numbers[1] != b.n {
 		return b, scan.Errorf(size.From.Line, "the matrix is %d×%d, but that of a graph is square", b.n, numbers[1])
@@ -101,7 +102,7 @@ func (r *reader) readMatrixMarket(ctx context.Context, sample scan.Sample) error
 }
 
 func (r *reader) readCoordinates(b banner, dialect scan.Dialect, pairs *assemble.Pairs) error {
-	quick := &quickRows{separator: dialect.Separator, pairs: b.pattern, triples: true, weighted: !b.pattern && r.Weights != ignore, first: 1, limit: uint32(b.n)}
+	quick := &quickRows{separator: dialect.Separator, pairs: b.pattern, width: 3, weighted: !b.pattern && r.Weights != ignore, first: 1, limit: uint32(b.n)}
 	entries, err := r.readRows(b.body, dialect, pairs, quick, func(s *scan.Splitter, _ *assemble.Batch) (e entry, err error) {
 		if len(s.Cells) < 2 || len(s.Cells) < 3 && !b.pattern {
 			return e, input.Errorf("the entry %.60q is incomplete", s.Raw)

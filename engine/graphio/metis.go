@@ -67,6 +67,20 @@ func (h *metisHeader) neighbours(line []byte, visit func(node uint32, weight []b
 	return nil
 }
 
+// appendPlainNeighbours takes the valid neighbours of a node from the start of its line, as far as
+// they are plain numbers with one space between. It returns the rest for [metisHeader.neighbours].
+func appendPlainNeighbours(chunk []assemble.Pair, node uint32, line []byte, n uint32) (_ []assemble.Pair, rest []byte) {
+	for len(line) > 0 && cap(line) >= 64 { // a blank or a line end follows the line
+		window := (*[64]byte)(line[:64])
+		number, end := plainNumber(window, 0)
+		if number-1 >= n || number-1 == node || int(end) < len(line) && line[end] != ' ' {
+			break
+		}
+		chunk, line = append(chunk, assemble.Pair{From: node, To: number - 1}), line[min(int(end)+1, len(line)):]
+	}
+	return chunk, line
+}
+
 // nextNodeLine returns the next line that is no comment. An empty one is an isolated node.
 func nextNodeLine(b *scan.Block) (line []byte, found bool) {
 	for len(b.Data) > 0 {
@@ -153,27 +167,28 @@ func (r *reader) readMETIS(ctx context.Context) error {
 		if entries++; h.weighted {
 			weight, err = r.listWeight(cell)
 		}
-		if chunk = t.add(chunk, uint32(nodes), node, weight); len(chunk) >= 1<<15 && err == nil {
-			chunk, err = chunk[:0], pairs.Add(chunk)
-		}
+		chunk = t.add(chunk, uint32(nodes), node, weight)
 		return err
 	}
 	err = r.text.Each(1, h.body, func(_ int, b *scan.Block) error {
+		chunk = chunk[:0]
 		for line, found := nextNodeLine(b); found; line, found = nextNodeLine(b) {
 			if nodes >= h.n && len(line) > 0 {
 				return scan.Errorf(b.Line-1, "the METIS header announces %d nodes, but there are more lines (an empty one is a node too)", h.n)
+			}
+			if h.leading == 0 && !h.weighted {
+				before := len(chunk)
+				chunk, line = appendPlainNeighbours(chunk, uint32(nodes), line, uint32(h.n))
+				entries += int64(len(chunk) - before)
 			}
 			if err := h.neighbours(line, visit); err != nil {
 				return scan.At(b.Line-1, err)
 			}
 			nodes++
 		}
-		return nil
+		return pairs.Add(chunk)
 	})
 	if err != nil {
-		return err
-	}
-	if err := pairs.Add(chunk); err != nil {
 		return err
 	}
 	// Editors drop the empty lines of the last nodes. Writers differ on whether

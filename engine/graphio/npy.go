@@ -1,17 +1,21 @@
 package graphio
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
 	"math"
 	"regexp"
 	"strings"
+	"sync"
+	"unsafe"
 
 	"example.com/rggbench/engine/graphio/internal/assemble"
 	"example.com/rggbench/engine/graphio/internal/scan"
 	"example.com/rggbench/engine/input"
 	"example.com/rggbench/engine/result"
+	"example.com/rggbench/engine/sched"
 	"example.com/rggbench/kernels"
 )
 
@@ -137,22 +141,31 @@ func (r *reader) readNPY(ctx context.Context) error {
 	n := int(a.rows)
 	var (
 		band []assemble.Bits
-		data []byte
+		data = make([][]byte, len(r.tallies)) // a row for each thread
 	)
 	// A transposed matrix is the same undirected graph, so the order matters only to messages.
 	r.Graph, err = r.job.Dense(ctx, n, func(lo, hi int) ([]assemble.Bits, error) {
 		if band == nil {
-			band, data = assemble.NewRows(min(n, kernels.TileSide), n), make([]byte, 8*assemble.RowBytes(n)*a.size)
+			band = assemble.NewRows(min(n, kernels.TileSide), n)
 		}
-		for i := lo; i < hi; i++ {
-			if err := r.source.Fill(data[:n*a.size]); err != nil {
-				return nil, fmt.Errorf("%w in row %d of %d", err, i+1, n)
+		// Threads take turns to read the next row, and pack it at the same time.
+		var turn sync.Mutex
+		next, faults := lo, make([]error, hi-lo)
+		err := sched.For(ctx, len(data), hi-lo, func(worker, _ int) {
+			if data[worker] == nil {
+				data[worker] = make([]byte, 8*assemble.RowBytes(n)*a.size+8)
 			}
-			if err := r.packRow(&a, band[i-lo], data, i); err != nil {
-				return nil, err
+			turn.Lock()
+			i, err := next, r.source.Fill(data[worker][:n*a.size])
+			next++
+			turn.Unlock()
+			if err != nil {
+				faults[i-lo] = fmt.Errorf("%w in row %d of %d", err, i+1, n)
+			} else {
+				faults[i-lo] = r.packRow(&a, band[i-lo], data[worker], i, &r.tallies[worker])
 			}
-		}
-		return band[:hi-lo], nil
+		})
+		return band[:hi-lo], cmp.Or(err, cmp.Or(faults...))
 	})
 	if err != nil {
 		return err
@@ -160,15 +173,16 @@ func (r *reader) readNPY(ctx context.Context) error {
 	return r.source.End()
 }
 
-// packRow sets row to the edges in data, which is row i padded with zeros to the length of row.
-func (r *reader) packRow(a *array, row assemble.Bits, data []byte, i int) error {
-	one, size, t := a.one(), a.size, &r.tallies[0]
-	for g := range row {
-		group := data[8*g*size:][:8*size]
-		edges, plain := packZerosAndOnes(group, one)
-		if plain && g != i/8 {
-			row[g] = edges
-			continue
+// packRow sets row to the edges in data, which is row i padded with zeros to the length of row and 8 bytes more.
+func (r *reader) packRow(a *array, row assemble.Bits, data []byte, i int, t *tally) error {
+	one, size := a.one(), a.size
+	for g := 0; g < len(row); g++ {
+		plain := row[g:]
+		if g <= i/8 {
+			plain = row[g : i/8] // the diagonal is counted apart
+		}
+		if g += packZerosAndOnes(plain, data[8*g*size:], size, one); g == len(row) {
+			break
 		}
 		row[g] = 0
 		for j := 8 * g; j < 8*g+8; j++ {
@@ -190,32 +204,41 @@ func (r *reader) packRow(a *array, row assemble.Bits, data []byte, i int) error 
 	return nil
 }
 
-// packZerosAndOnes returns a bit for each of eight elements, and whether all are 0 or 1.
-func packZerosAndOnes(group []byte, one uint64) (edges byte, plain bool) {
-	var stray uint64
-	pack := func(k int, word uint64) {
-		var bit uint64
-		if word != 0 {
-			bit = 1
+// packZerosAndOnes sets a byte of row for each eight elements of data, until
+// it meets an element that is neither 0 nor 1. It returns how many bytes it has set.
+func packZerosAndOnes(row, data []byte, size int, one uint64) int {
+	switch size {
+	case 1:
+		for g := range row {
+			word := binary.LittleEndian.Uint64(data[8*g:])
+			if word&^0x0101010101010101 != 0 {
+				return g
+			}
+			row[g] = byte(word * 0x0102040810204080 >> 56)
 		}
-		edges, stray = edges|byte(bit<<(k&7)), stray|word^(one&-bit)
+		return len(row)
+	case 2:
+		return packWords[uint16](row, data, one)
+	case 4:
+		return packWords[uint32](row, data, one)
 	}
-	switch len(group) {
-	case 8:
-		word := binary.LittleEndian.Uint64(group)
-		return byte(word * 0x0102040810204080 >> 56), word&^0x0101010101010101 == 0
-	case 16:
-		for k := range 8 {
-			pack(k, uint64(binary.LittleEndian.Uint16(group[2*k:])))
+	return packWords[uint64](row, data, one)
+}
+
+func packWords[T uint16 | uint32 | uint64](row, data []byte, one uint64) int {
+	size := int(unsafe.Sizeof(T(0)))
+	for g := range row {
+		var edges, stray uint64
+		group := data[8*g*size:][:8*size+7] // each element is loaded as the low end of 8 bytes
+		for k := 7; k >= 0; k-- {
+			word := uint64(T(binary.LittleEndian.Uint64(group[k*size:])))
+			bit := (word | -word) >> 63
+			edges, stray = 2*edges+bit, stray|word^(one&-bit)
 		}
-	case 32:
-		for k := range 8 {
-			pack(k, uint64(binary.LittleEndian.Uint32(group[4*k:])))
+		if stray != 0 {
+			return g
 		}
-	case 64:
-		for k := range 8 {
-			pack(k, binary.LittleEndian.Uint64(group[8*k:]))
-		}
+		row[g] = byte(edges)
 	}
-	return edges, stray == 0
+	return len(row)
 }

@@ -2,6 +2,7 @@ package graphio_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -111,7 +112,8 @@ func randomEntries(random *rand.Rand, count, nodes, first, stride int, weights .
 }
 
 func TestListsAgreeWithMaps(t *testing.T) {
-	weights := []string{"", "1", "1.0", "01.000", "0", "0.00", ".0", "10", "1.", "0.1", ".001", "7", "1e0", "0e5", "+2"}
+	weights := []string{"", "1", "1.0", "01.000", "0", "0.00", ".0", "10", "1.", "0.1", ".001", "7", "1e0", "0e5", "+2",
+		"1.000e+00", "10E-1", ".01e2", "1e1", "0.1e-1", "5.4E-1", "1e-100", "11e-1"}
 	rapid.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		entries := randomEntries(random,
@@ -138,7 +140,18 @@ func TestLongLists(t *testing.T) {
 	for k := range star {
 		star[k].from = 77
 	}
+	// Each edge in both directions, row by row, with some loops; then with an edge twice, and an entry less.
+	var rows []entry
+	for _, e := range slices.Concat(star[:40_000], randomEntries(random, 30_000, 200_000, 0, 1, "")) {
+		rows = append(rows, e, entry{e.to, e.from, ""}, entry{e.to, e.to, ""})
+	}
+	slices.SortFunc(rows, func(a, b entry) int { return cmp.Or(a.from-b.from, b.to-a.to) })
+	rows = slices.Compact(rows)
+	last := slices.IndexFunc(rows, func(e entry) bool { return e.from > 199_000 && e.from != e.to })
 	for name, entries := range map[string][]entry{
+		"rows":                   rows,
+		"rows with a repeat":     append(slices.Clone(rows), entry{3e5, 4e5, ""}, entry{3e5, 4e5, ""}, entry{4e5, 3e5, ""}, entry{4e5, 3e5, ""}),
+		"rows with a gap":        slices.Delete(slices.Clone(rows), last, last+1),
 		"sparse":                 randomEntries(random, 100_000, 70_000, 0, 1, ""),
 		"star":                   star,
 		"dense":                  dense,

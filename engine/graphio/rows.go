@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math/bits"
 	"sync/atomic"
@@ -14,6 +15,7 @@ type entry struct {
 	assemble.Pair
 	weight float64 // 0 for no edge
 	skip   bool    // the row holds no pair
+	named  bool    // a label does not look like a number
 }
 
 // readRows adds every row from start on to pairs, in parallel, and returns how
@@ -46,6 +48,9 @@ func (r *reader) readRows(start scan.Block, dialect scan.Dialect, pairs *assembl
 			if err != nil {
 				return scan.At(s.Line, err)
 			}
+			if e.named {
+				t.named, t.firstNamed = t.named+1, cmp.Or(t.firstNamed, s.Line)
+			}
 			if !e.skip {
 				chunk = t.add(chunk, e.From, e.To, e.weight)
 			}
@@ -58,11 +63,11 @@ func (r *reader) readRows(start scan.Block, dialect scan.Dialect, pairs *assembl
 }
 
 // quickRows reads the rows that nearly all large files consist of: two plain
-// numbers, and perhaps a plain weight. It gives what the general parser would.
+// numbers, and perhaps a plain weight and further cells. It gives what the general parser would.
 type quickRows struct {
 	separator    byte
 	pairs        bool   // a row may have no third cell
-	triples      bool   // a row may have a third cell
+	width        int    // the most cells that a row may have
 	weighted     bool   // a third cell is the weight
 	first, limit uint32 // a number v has the key v − first, which is below limit
 }
@@ -100,11 +105,8 @@ func (q *quickRows) read(b *scan.Block, chunk []assemble.Pair, t *tally) []assem
 				if !q.pairs {
 					break
 				}
-			} else if weight, end = plainWeight(row, end); end == 0 || !q.triples {
+			} else if weight, end = q.rest(row, end, other); end == 0 {
 				break
-			}
-			if !q.weighted {
-				weight = 1
 			}
 			chunk = t.add(chunk, from, to, weight)
 		}
@@ -112,6 +114,27 @@ func (q *quickRows) read(b *scan.Block, chunk []assemble.Pair, t *tally) []assem
 	}
 	b.Data, b.Line = data, b.Line+lines
 	return chunk
+}
+
+// rest reads a row from its third cell on. It returns the weight and where the row ends, or 0 if it is not plain.
+func (q *quickRows) rest(row *[64]byte, start uint, other byte) (weight float64, end uint) {
+	if weight, end = plainWeight(row, start); end == 0 {
+		return 0, 0
+	}
+	if !q.weighted {
+		weight = 1
+	}
+	for cells := 3; end < 64 && cells <= q.width; end++ {
+		switch c := row[end]; {
+		case c == '\n':
+			return weight, end
+		case c == q.separator || c == other:
+			cells++
+		case c == '"' || cells == 3:
+			return 0, 0
+		}
+	}
+	return 0, 0
 }
 
 // plainNumber reads up to nine digits from start, which is below 32, and returns
@@ -137,26 +160,47 @@ func plainNumber(row *[64]byte, start uint) (value uint32, end uint) {
 	return value, end
 }
 
-// plainWeight reads digits, with at most one point, that end the row. It returns
-// 0, 1, or 2 for any other weight, and where the row ends, or 0 if it is not so plain.
+// plainWeight reads digits with at most one point, and an exponent of up to two digits.
+// It returns 0, 1, or 2 for any other weight, and where it ends, or 0 if there is none.
 func plainWeight(row *[64]byte, start uint) (weight float64, end uint) {
-	var sum, point, lastNonzero uint
-	for end = start; end < 64; end++ {
-		switch c := row[end]; {
-		case c == '0':
-		case c-'0' <= 9:
-			sum, lastNonzero = sum+uint(c-'0'), end
-		case c == '.' && point == 0:
+	const last = 64 - uint(len("e+00\n"))
+	var sum, point, first uint // first is where the first digit stands that is not 0
+	for end = start; end < last; end++ {
+		if digit := uint(row[end] - '0'); digit <= 9 {
+			if sum == 0 {
+				first = end
+			}
+			sum += digit
+		} else if row[end] == '.' && point == 0 {
 			point = end
-		case c != '\n' || point == start && end == start+1:
-			return 0, 0
-		case sum == 0:
-			return 0, end
-		case sum == 1 && (lastNonzero+1 == point || point == 0 && lastNonzero+1 == end):
-			return 1, end
-		default:
-			return 2, end
+		} else {
+			break
 		}
 	}
-	return 0, 0
+	if end == start || point == start && end == start+1 {
+		return 0, 0
+	}
+	power := int(cmp.Or(point, end)) - int(first) // of ten, at the first digit
+	if power > 0 {
+		power--
+	}
+	if row[end]|0x20 == 'e' {
+		sign, exponent := 1, 0
+		if end++; row[end] == '-' {
+			sign, end = -1, end+1
+		} else if row[end] == '+' {
+			end++
+		}
+		if row[end]-'0' > 9 {
+			return 0, 0
+		}
+		for stop := end + 2; end < stop && row[end]-'0' <= 9; end++ {
+			exponent = 10*exponent + int(row[end]-'0')
+		}
+		power += sign * exponent
+	}
+	if sum == 0 || sum == 1 && power == 0 {
+		return float64(sum), end
+	}
+	return 2, end
 }

@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"context"
-	"encoding/binary"
 	"io"
 	"math/bits"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/rggbench/engine/graph"
+	"example.com/rggbench/engine/graphio/internal/assemble"
 	"example.com/rggbench/engine/pages"
 	"example.com/rggbench/engine/sched"
 	"example.com/rggbench/kernels"
@@ -154,46 +154,8 @@ func (b *band) fill(ctx context.Context, panel int) error {
 		b.lo = panel
 	}
 	return sched.For(ctx, len(b.readers), b.hi-b.lo, func(worker, k int) {
-		spread(b.words[(b.lo+k)*tileWords:], b.stride, b.readers[worker](panel, b.lo+k))
+		assemble.Spread(b.words[(b.lo+k)*tileWords:], b.stride, b.readers[worker](panel, b.lo+k))
 	})
-}
-
-// spread copies a tile, which is stored by groups of eight columns, to rows that are all zeros.
-func spread(rows []uint64, stride int, tile *kernels.Tile) {
-	load := binary.LittleEndian.Uint64
-	for i := 0; i <= side-8; i += 8 {
-		for word := range tileWords {
-			t := (*[8][side]byte)(tile[8*word:])
-			a, b, c, d := load(t[0][i:]), load(t[1][i:]), load(t[2][i:]), load(t[3][i:])
-			e, f, g, h := load(t[4][i:]), load(t[5][i:]), load(t[6][i:]), load(t[7][i:])
-			if a|b|c|d|e|f|g|h == 0 {
-				continue
-			}
-			// Transpose the 8×8 bytes by exchanging blocks of 4×4, 2×2 and 1×1.
-			const fours, twos, ones = 0x00000000FFFFFFFF, 0x0000FFFF0000FFFF, 0x00FF00FF00FF00FF
-			a, e = exchange(a, e, 32, fours)
-			b, f = exchange(b, f, 32, fours)
-			c, g = exchange(c, g, 32, fours)
-			d, h = exchange(d, h, 32, fours)
-			a, c = exchange(a, c, 16, twos)
-			b, d = exchange(b, d, 16, twos)
-			e, g = exchange(e, g, 16, twos)
-			f, h = exchange(f, h, 16, twos)
-			a, b = exchange(a, b, 8, ones)
-			c, d = exchange(c, d, 8, ones)
-			e, f = exchange(e, f, 8, ones)
-			g, h = exchange(g, h, 8, ones)
-			for k, row := range [8]uint64{a, b, c, d, e, f, g, h} {
-				rows[(i+k)*stride+word] = row
-			}
-		}
-	}
-}
-
-// exchange swaps the bits of y under the mask with those of x under the shifted mask.
-func exchange(x, y uint64, shift uint, mask uint64) (_, _ uint64) {
-	differ := (x>>shift ^ y) & mask
-	return x ^ differ<<shift, y ^ differ
 }
 
 // take clears the row of node i and returns its neighbours, which last until the worker's next call.

@@ -18,7 +18,8 @@ const (
 // tally counts what one thread has dropped or simplified.
 type tally struct {
 	loops, zeros, weighted int64
-	_                      [104]byte // keeps threads off each other's cache lines
+	named, firstNamed      int64    // the rows with a label that is no number, and the line of the first
+	_                      [88]byte // keeps threads off each other's cache lines
 }
 
 // parseWeight reads a number, or a truth value as pandas and R write it.

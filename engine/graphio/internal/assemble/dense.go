@@ -92,18 +92,6 @@ func (j *Job) Dense(ctx context.Context, n int, band func(lo, hi int) ([]Bits, e
 	return j.Smaller(ctx, g)
 }
 
-// gather copies tile c of a band of rows.
-func gather(t *kernels.Tile, rows []Bits, c int) {
-	if len(rows) < side {
-		*t = kernels.Tile{}
-	}
-	for i, row := range rows[:min(len(rows), side)] {
-		for g, b := range (*[side / 8]byte)(row[c*side/8:]) {
-			t[g][i] = b
-		}
-	}
-}
-
 // merge adds the entries of t to sum. It returns their number, and how many were there before.
 func merge(sum, t *kernels.Tile) (entries, shared int64) {
 	for g := range t {

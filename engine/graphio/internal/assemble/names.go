@@ -51,8 +51,10 @@ func (p *Pairs) NewBatch() *Batch { return &Batch{pairs: p} }
 // below [MaxNodes], spelt plainly, is its own key: 7 but not 007. Any other
 // label gets a new key each time. No label is empty.
 func (b *Batch) Key(label []byte) uint32 {
-	if value, ok := scan.Integer(label); ok && value < MaxNodes && (label[0] != '0' || len(label) == 1) {
-		return uint32(value)
+	if len(label) <= len("999999999") && (label[0] != '0' || len(label) == 1) {
+		if value, ok := scan.Integer(label); ok {
+			return uint32(value)
+		}
 	}
 	hash, place, start := maphash.Bytes(b.pairs.names.seed, label), uint32(len(b.keys)), uint32(len(b.text))
 	b.text, b.keys = append(b.text, label...), append(b.keys, 0)
@@ -111,7 +113,7 @@ func (b *Batch) lookUp(index uint32) error {
 	return b.pairs.job.Reserve(nameOverhead*int64(s.count-count) + 2*int64(len(s.text)-size))
 }
 
-// fetch brings into the cache what looking up these names will read. No branch waits for a load.
+// fetch brings into the cache what looking up these names will read. Its loads overlap, as none waits for another.
 func (s *nameShard) fetch(waiting []name) {
 	if s.count == 0 {
 		return
@@ -121,7 +123,11 @@ func (s *nameShard) fetch(waiting []name) {
 		sum += byte(s.slots[int(w.hash)&(len(s.slots)-1)].key)
 	}
 	for _, w := range waiting {
-		sum += s.text[s.slots[int(w.hash)&(len(s.slots)-1)].start]
+		slot := &s.slots[int(w.hash)&(len(s.slots)-1)]
+		if slot.hash != w.hash {
+			slot = &s.slots[int(w.hash+1)&(len(s.slots)-1)]
+		}
+		sum += s.text[slot.start] + s.text[max(1, slot.end)-1]
 	}
 	s.fetched = sum
 }

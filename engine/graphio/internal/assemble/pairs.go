@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"example.com/rggbench/engine/graph"
+	"example.com/rggbench/engine/pages"
 )
 
 // Pair is a directed entry between two keys. A key is a node's number, or comes
@@ -22,6 +23,7 @@ type Pairs struct {
 	names  names
 	mu     sync.Mutex
 	chunks [][]Pair
+	room   []Pair // for the next chunks
 	listed int64  // entries in chunks
 	square []Bits // entries between keys below len(square)
 	marked int64  // entries in square
@@ -50,7 +52,7 @@ func (p *Pairs) Add(chunk []Pair) error {
 	if err := p.job.Reserve(pairBytes * int64(len(chunk))); err != nil {
 		return err
 	}
-	chunk = slices.Clone(chunk)
+	chunk = append(p.allot(len(chunk)), chunk...)
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -59,6 +61,19 @@ func (p *Pairs) Add(chunk []Pair) error {
 		return p.toSquare(p.span)
 	}
 	return nil
+}
+
+// allot returns an empty slice with room for so many entries. Once there are many, it is on huge pages.
+func (p *Pairs) allot(entries int) []Pair {
+	const most = 8 << 20 / pairBytes
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.room) < entries {
+		p.room = pages.Make[Pair](max(entries, int(min(most, p.listed/2))))
+	}
+	room := p.room[:0:entries]
+	p.room = p.room[entries:]
+	return room
 }
 
 func squareBytes(n int) int64 { return 8 * int64(RowBytes(n)) * int64(RowBytes(n)) }
@@ -100,7 +115,7 @@ func (p *Pairs) toSquare(n int) error {
 		p.mark(chunk)
 	}
 	p.job.release(pairBytes * p.listed)
-	p.chunks, p.listed = nil, 0
+	p.chunks, p.room, p.listed = nil, nil, 0
 	return nil
 }
 

@@ -34,12 +34,15 @@ func (p *Pairs) compress(ctx context.Context, n int) (graph.Graph, error) {
 	if err := p.job.Reserve(sparseBytes(n, p.listed) + rowBytes*p.listed); err != nil {
 		return nil, err
 	}
+	if g, err := p.inOrder(ctx, n); g != nil || err != nil {
+		return g, err
+	}
 	threads := p.job.Config.Threads
 	b, err := deal(ctx, threads, n, p.chunks, p.listed)
 	if err != nil {
 		return nil, err
 	}
-	p.chunks = nil
+	p.chunks, p.room = nil, nil
 
 	offsets := pages.Make[int64](n + 1) // first the degrees
 	kept := make([]int64, len(b.starts)-1)

@@ -203,7 +203,10 @@ func Width[T string | []byte](cells []T) int {
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
 // IsComment reports whether text, trimmed and not empty, starts a comment.
-func IsComment(text []byte) bool { return text[0] == '#' || text[0] == '%' }
+// A letter escaped as in a URL, such as %C3%85, does not.
+func IsComment(text []byte) bool {
+	return text[0] == '#' || text[0] == '%' && (len(text) < 6 || text[3] != '%' || text[1] < 'C' || text[1] > 'F')
+}
 
 // isTag reports whether a letter follows the comment mark, as in a hashtag.
 func isTag(text []byte) bool {

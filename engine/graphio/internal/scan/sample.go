@@ -39,6 +39,7 @@ type Sample struct {
 	Dialect
 	Rows     []Row
 	Comments []string // those above the first row, with their marks
+	Tagged   []Row    // comments that could be rows whose first label is a hashtag
 	Whole    bool     // the file has no more rows
 }
 
@@ -61,8 +62,9 @@ func (t *Text) SampleAt(separator byte) Sample {
 		}
 	}
 	s.Margin %= maxCells
-	if s.Margin > 0 || slices.ContainsFunc(s.Rows, func(r Row) bool { return r.tag }) {
-		return t.sample(s.Dialect, sampleRows)
+	if tagged := slices.DeleteFunc(slices.Clone(s.Rows), func(r Row) bool { return !r.tag }); s.Margin > 0 || len(tagged) > 0 {
+		s = t.sample(s.Dialect, sampleRows)
+		s.Tagged = tagged
 	}
 	return s
 }
