@@ -9,6 +9,9 @@ func PeakBytes() int64 {
 	return usage.Maxrss
 }
 
+// ResetPeak does nothing: macOS cannot start [PeakBytes] again.
+func ResetPeak() {}
+
 // freeBytes is half of the machine's memory: macOS keeps next to none free, and compresses on demand.
 func freeBytes() int64 {
 	total, _ := unix.SysctlUint64("hw.memsize")

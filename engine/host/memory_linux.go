@@ -1,6 +1,9 @@
 package host
 
-import "syscall"
+import (
+	"os"
+	"syscall"
+)
 
 const kib = 1 << 10
 
@@ -9,6 +12,9 @@ func PeakBytes() int64 {
 	// Unlike getrusage, this does not inherit the peak of the parent process.
 	return field(this.read("proc/self/status"), "VmHWM:") * kib
 }
+
+// ResetPeak starts [PeakBytes] again from what the process holds now, where the system allows it.
+func ResetPeak() { _ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) }
 
 func freeBytes() int64 {
 	if available := field(this.read("proc/meminfo"), "MemAvailable:"); available > 0 {

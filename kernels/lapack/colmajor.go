@@ -9,8 +9,10 @@ package lapack
 /*
 #include <stddef.h>
 
-enum { COLUMN_MAJOR = 102 };
+enum { COLUMN_MAJOR = 102, NO_TRANSPOSE = 111 };
 
+void cblas_dgemm(int layout, int transa, int transb, int m, int n, int k, double alpha, const double *a,
+	int lda, const double *b, int ldb, double beta, double *c, int ldc);
 int LAPACKE_dsytrd_work(int layout, char uplo, int n, double *a, int lda, double *d, double *e,
 	double *tau, double *work, int lwork);
 int LAPACKE_dormqr_work(int layout, char side, char trans, int m, int n, int k, const double *a,
@@ -48,6 +50,12 @@ import (
 )
 
 func doubles(s []float64) *C.double { return (*C.double)(&s[0]) }
+
+// dgemm sets c = ab, which column-major is cᵀ = bᵀaᵀ.
+func dgemm(c, a, b []float64, order int) {
+	n := C.int(order)
+	C.cblas_dgemm(C.COLUMN_MAJOR, C.NO_TRANSPOSE, C.NO_TRANSPOSE, n, n, n, 1, doubles(b), n, doubles(a), n, 0, doubles(c), n)
+}
 
 // bandwidth weighs the first stage, which is faster for a wide band, against the second, which costs 6n² a diagonal.
 func bandwidth(n int) int {

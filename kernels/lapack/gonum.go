@@ -46,6 +46,10 @@ func drive(a []float64, n, lo, hi int, values *[]float64, vectors *[][]float64) 
 	}
 }
 
+func dgemm(c, a, b []float64, n int) {
+	blas64.Implementation().Dgemm(blas.NoTrans, blas.NoTrans, n, n, n, 1, a, n, b, n, 0, c, n)
+}
+
 func bandwidth(int) int { return 1 }
 
 // reduce finds the tridiagonal form: its diagonal d, and e beside it.

@@ -73,6 +73,18 @@ func Pairs(ctx context.Context, a []float64, n, lo, hi, threads int) (Eigen, err
 	return Eigen{t.Values()[lo:hi], vectors, t.Routine()}, err
 }
 
+// Multiply sets c to the product of the whole matrices a and b. OpenBLAS takes one thread for it, and
+// Gonum all. Its speed is the ceiling of the solvers'.
+func Multiply(ctx context.Context, c, a, b []float64, n int) error {
+	release, err := acquire(ctx, 1)
+	if err != nil {
+		return err
+	}
+	defer release()
+	dgemm(c[:n*n], a[:n*n], b[:n*n], n)
+	return nil
+}
+
 // callDriver takes an empty range for all eigenvalues and no vectors.
 func callDriver(ctx context.Context, a []float64, n, lo, hi, threads int) (Eigen, error) {
 	if err := checkMatrix(ctx, a, n); err != nil {

@@ -194,6 +194,13 @@ func TestManyCallersAtOnce(t *testing.T) {
 	callers.Wait()
 }
 
+func TestMultiply(t *testing.T) {
+	c := []float64{9, 9, 9, 9}
+	if err := Multiply(t.Context(), c, []float64{1, 2, 3, 4}, []float64{0, 1, 2, 5}, 2); err != nil || !slices.Equal(c, []float64{4, 11, 8, 23}) {
+		t.Error(c, err)
+	}
+}
+
 func TestBadArguments(t *testing.T) {
 	for name, c := range map[string]struct {
 		a         []float64
