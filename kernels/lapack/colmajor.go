@@ -57,12 +57,16 @@ func dgemm(c, a, b []float64, order int) {
 	C.cblas_dgemm(C.COLUMN_MAJOR, C.NO_TRANSPOSE, C.NO_TRANSPOSE, n, n, n, 1, doubles(b), n, doubles(a), n, 0, doubles(c), n)
 }
 
+// From bandOrder on the matrix is reduced to a band first. That takes matrix products alone,
+// where dsytrd reads the whole matrix once a column.
+const bandOrder = 3500
+
 // bandwidth weighs the first stage, which is faster for a wide band, against the second, which costs 6n² a diagonal.
 func bandwidth(n int) int {
 	switch {
-	case n < stagedOrder:
+	case n < bandOrder:
 		return 1
-	case n < 4000:
+	case n < 6000:
 		return 32
 	case n < 10000:
 		return 64

@@ -30,6 +30,9 @@ func UseBestCore() error { return nil }
 
 func acquire(context.Context, int) (release func(), err error) { return func() {}, nil }
 
+// bisect gives nil: Gonum has no dstebz.
+func bisect(_, _ []float64, _, _ int) []float64 { return nil }
+
 // drive finds the pairs lo to hi−1 in ascending order, or all eigenvalues if lo == hi.
 func drive(a []float64, n, lo, hi int, values *[]float64, vectors *[][]float64) func([]float64, int) bool {
 	w := make([]float64, n)

@@ -18,13 +18,17 @@ import (
 func (t *Tridiagonal) inverseIteration(ctx context.Context, first int, z []float64) bool {
 	const maxSteps, epsilon = 12, 0x1p-52
 	n := t.band.N
-	norm := cmp.Or(max(t.values[0], -t.values[n-1]), 1)
+	norm := cmp.Or(t.norm, 1)
 	offset := 8 * math.Sqrt(float64(n)) * epsilon * norm
 	system, shift := newShifted(t.band), math.Inf(1)
 	residual := make([]float64, n)
 
+	near := 0 // the vectors before it are orthogonal to the next by themselves, as in dstein
 	for k := range len(z) / n {
 		x, value := z[k*n:(k+1)*n], t.values[first+k]
+		for t.values[first+near]-value > 1e-3*norm {
+			near++
+		}
 		random := rand.New(rand.NewPCG(uint64(first+k), 0))
 		for i := range x {
 			x[i] = random.Float64() - 0.5
@@ -43,7 +47,7 @@ func (t *Tridiagonal) inverseIteration(ctx context.Context, first int, z []float
 				shift += offset / 4
 				system.shiftTo(shift)
 			}
-			orthonormalize(x, z[:k*n])
+			orthonormalize(x, z[near*n:k*n])
 			copy(residual, x)
 			blas64.Sbmv(1, t.band, vector(x), -value, vector(residual))
 			if floats.Norm(residual, 2) <= 16*offset {

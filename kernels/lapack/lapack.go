@@ -65,7 +65,7 @@ func Pairs(ctx context.Context, a []float64, n, lo, hi, threads int) (Eigen, err
 			return e, err
 		}
 	}
-	t, err := Tridiagonalize(ctx, a, n, threads)
+	t, err := tridiagonalize(ctx, a, n, bandwidth(n), lo, hi, threads)
 	if err != nil {
 		return Eigen{}, err
 	}

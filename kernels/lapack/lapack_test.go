@@ -251,7 +251,7 @@ func TestCancellationAbandonsARunningRoutine(t *testing.T) {
 }
 
 func BenchmarkSolve(b *testing.B) {
-	for _, n := range []int{48, 250, 500, 1000, 1999, 2000, 4000, 8000} {
+	for _, n := range []int{48, 250, 500, 1000, 2000, 4000, 8000} {
 		for _, route := range []string{"values", "pairs", "staged"} {
 			b.Run(fmt.Sprintf("n=%d/route=%s", n, route), func(b *testing.B) {
 				p := random(n, 0.3, 1)

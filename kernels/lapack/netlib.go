@@ -10,12 +10,27 @@ import (
 
 const (
 	driver = "dsyevr"
-	// From stagedOrder on the matrix is reduced to a band first. That takes matrix products
-	// alone, where dsyevr reads the whole matrix once a column.
-	stagedOrder = 2000
+	// From stagedOrder on the driver's stages are called one by one, on the matrix in place.
+	stagedOrder = 1000
 )
 
 var dsterf = lapacke.Dsterf
+
+// bisect finds the eigenvalues lo to hi−1, in ascending order, of a tridiagonal matrix. It gives nil if
+// dsterf would find them all sooner, or if it fails, as it can where the range ends among copies.
+func bisect(d, e []float64, lo, hi int) []float64 {
+	n := len(d)
+	if hi-lo > n/50 {
+		return nil
+	}
+	w, found, splits := make([]float64, n), make([]int32, 1), make([]int32, 1)
+	ok := lapacke.Dstebz('I', 'E', n, 0, 0, lo+1, hi, 0, d, e, found, splits, w,
+		make([]int32, n), make([]int32, n), make([]float64, 4*n), make([]int32, 3*n))
+	if !ok || int(found[0]) != hi-lo {
+		return nil
+	}
+	return w[:hi-lo]
+}
 
 // drive finds the pairs lo to hi−1 in ascending order, or all eigenvalues if lo == hi.
 func drive(a []float64, n, lo, hi int, values *[]float64, vectors *[][]float64) func([]float64, int) bool {

@@ -3,6 +3,7 @@
 package lapack
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -19,8 +20,8 @@ func TestTwoStagesAgreeWithDsyevr(t *testing.T) {
 		if err != nil || want.Routine != "dsyevr" {
 			t.Fatal(want.Routine, err)
 		}
-		staged, err := tridiagonalize(t.Context(), p.input(), p.n, width, 1)
-		if err != nil {
+		staged, err := tridiagonalize(t.Context(), p.input(), p.n, width, 0, p.n, 1)
+		if err != nil || staged.Routine() != "dsyevr_2stage" {
 			t.Fatal(err)
 		}
 		if !floats.EqualApprox(staged.Values(), want.Values, p.tolerance()) {
@@ -36,16 +37,28 @@ func TestTwoStagesAgreeWithDsyevr(t *testing.T) {
 	})
 }
 
-func TestLargeMatrixTakesTwoStages(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a large matrix")
-	}
+func TestNarrowRangesByBisection(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := drawProblem(t, 50)
+		lo := rapid.IntRange(0, p.n-1).Draw(t, "lo")
+		want, err := Values(t.Context(), p.input(), p.n, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		staged, err := tridiagonalize(t.Context(), p.input(), p.n, 1, lo, lo+1, 1)
+		if err != nil || math.Abs(staged.values[lo]-want.Values[lo]) > p.tolerance() {
+			t.Fatal(staged.values[lo], want.Values[lo], err)
+		}
+	})
+}
+
+func TestLargeMatrixRunsInStages(t *testing.T) {
 	p := cycle(stagedOrder + 1)
-	e, err := Pairs(t.Context(), p.input(), p.n, 0, 4, 2)
-	if err != nil || e.Routine != "dsyevr_2stage" {
-		t.Fatal(e.Routine, err)
+	e, err := Pairs(t.Context(), p.input(), p.n, 2, 6, 2)
+	if err != nil || e.Routine != "dsyevr" || !floats.EqualApprox(e.Values, p.values[2:6], 1e-12) {
+		t.Fatal(e.Routine, e.Values, err)
 	}
-	if err := p.checkPairs(p.values[:4], e.Vectors); err != nil {
+	if err := p.checkPairs(e.Values, e.Vectors); err != nil {
 		t.Error(err)
 	}
 }

@@ -2,10 +2,12 @@ package lapack
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Tridiagonal is a matrix reduced once, of which all eigenvalues are known and any eigenvectors
@@ -17,18 +19,20 @@ type Tridiagonal struct {
 	a, tau  []float64 // Q, as reflectors
 	band    blas64.SymmetricBand
 	values  []float64
+	norm    float64 // at least the largest |eigenvalue|, and at most three times that
 	threads int
 }
 
 // Tridiagonalize runs the first stages of the driver on a, which the result keeps.
 func Tridiagonalize(ctx context.Context, a []float64, n, threads int) (*Tridiagonal, error) {
+	return tridiagonalize(ctx, a, n, bandwidth(n), 0, n, threads)
+}
+
+// tridiagonalize finds the eigenvalues lo to hi−1, and perhaps the others.
+func tridiagonalize(ctx context.Context, a []float64, n, width, lo, hi, threads int) (*Tridiagonal, error) {
 	if err := checkMatrix(ctx, a, n); err != nil {
 		return nil, err
 	}
-	return tridiagonalize(ctx, a, n, bandwidth(n), threads)
-}
-
-func tridiagonalize(ctx context.Context, a []float64, n, width, threads int) (*Tridiagonal, error) {
 	t := &Tridiagonal{
 		a: a, tau: make([]float64, n), values: make([]float64, n), threads: threads,
 		band: blas64.SymmetricBand{Uplo: blas.Upper, N: n, K: width, Stride: width + 1, Data: make([]float64, n*(width+1))},
@@ -42,9 +46,17 @@ func tridiagonalize(ctx context.Context, a []float64, n, width, threads int) (*T
 			t.band.Data[2*i], t.band.Data[2*i+1] = d[i], e[i]
 		}
 	}
-	if err := call(ctx, n, 1, routine{"dsterf", func() bool { return dsterf(n, d, e) }}); err != nil {
+	t.norm = floats.Norm(d, math.Inf(1)) + 2*floats.Norm(e, math.Inf(1))
+
+	var some []float64
+	err := call(ctx, n, 1, routine{"dstebz", func() bool { some = bisect(d, e, n-hi, n-lo); return true }})
+	if err == nil && some == nil {
+		err = call(ctx, n, 1, routine{"dsterf", func() bool { return dsterf(n, d, e) }})
+	}
+	if err != nil {
 		return nil, err
 	}
+	copy(d[n-hi:], some)
 	slices.Reverse(t.values)
 	return t, nil
 }
