@@ -19,6 +19,9 @@ type Info struct {
 	Core    string `json:"core,omitempty"`    // the CPU whose kernels OpenBLAS uses
 }
 
+// Native reports whether it is OpenBLAS.
+func (i Info) Native() bool { return i.Version != "" }
+
 // String is, for example, "OpenBLAS 0.3.21 Haswell".
 func (i Info) String() string {
 	return strings.TrimSpace(i.Name + " " + i.Version + " " + i.Core)
