@@ -8,7 +8,7 @@ ARGS ?= --n 50000 --link logistic:-5
 NATIVE := scripts/with-openblas.sh
 OPENBLAS := scripts/with-openblas.sh --install
 
-.PHONY: build run install openblas test generate clean help
+.PHONY: build run install dist openblas test generate clean help
 .DEFAULT_GOAL := build
 
 build: ## write bin/rggbench, on OpenBLAS where it is found
@@ -20,6 +20,9 @@ run: build ## sample a graph and recover its geometry; ARGS sets the flags
 install: build ## copy the command to PREFIX/bin (~/.local/bin)
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install bin/rggbench "$(DESTDIR)$(PREFIX)/bin/rggbench"
+
+dist: ## write an archive for clusters to dist/: a static Linux binary with OpenBLAS inside
+	scripts/dist.sh dist
 
 openblas: ## install OpenBLAS: from Debian's packages or, without root, from conda-forge
 	$(OPENBLAS)

@@ -121,7 +121,7 @@ func TestRunRefusesBeforeAnyWork(t *testing.T) {
 		"threads": {Threads: []int{0}},
 		"count":   {Count: -1},
 		"dsyevr":  {DenseN: []int{100, lapack.MaxN + 1}},
-		"memory":  {N: []int{1000, 1e8}, Memory: 1 << 30},
+		"memory":  {N: []int{1000, 5e7}, Memory: 1 << 30},
 	} {
 		o.Progress = func(int, float64) { t.Fatalf("%s: work began", cause) }
 		if _, err := Run(t.Context(), o); !input.Is(err) || !strings.Contains(err.Error(), cause) {
