@@ -88,7 +88,7 @@ func sweepFigures(stats []Stat) (figures []*page.Figure) {
 				name := strings.TrimPrefix(curve[0].Measure, family.prefix)
 				series := Series(curve, x.value, name, estimatorColors[name])
 				if rate, ok := FitRate(curve); ok && x.axis.Log {
-					series.Label += fmt.Sprintf(", rate %.2f", rate.Rate)
+					series.Label += strings.Replace(fmt.Sprintf(", rate %.2f", rate.Rate), "-", "−", 1)
 				}
 				panel.Series = append(panel.Series, series)
 			}

@@ -22,6 +22,9 @@ const (
 // maxDots is the most nodes drawn in a panel. More would only hide each other.
 const maxDots = 1200
 
+// markedEnds is how many eigenvalues get a marker at each end of a spectrum. The rest are a line.
+const markedEnds = 32
+
 // Figures returns the degree histogram, the spectrum and the positions of r,
 // as far as r has them, for [result.Dir.Write]. They are drawn when written.
 func Figures(r *result.Result) []result.File {
@@ -61,20 +64,20 @@ func degreePanels(r *result.Result) []figure.Panel {
 	}
 	return []figure.Panel{
 		{Title: "Degree histogram", X: figure.Axis{Label: "degree"}, Y: figure.Axis{Label: "nodes"}, Series: []figure.Series{figure.Histogram(degrees, 50)}},
-		{Title: "Degree tail", X: figure.Axis{Label: "degree k", Log: true}, Y: figure.Axis{Label: "share of nodes with degree ≥ k", Log: true}, Series: []figure.Series{tail}},
+		{Title: "Degree tail", X: figure.Axis{Label: "degree k", Log: true}, Y: figure.Axis{Label: "share of degrees ≥ k", Log: true}, Series: []figure.Series{tail}},
 	}
 }
 
 func spectrumPanels(r *result.Result) []figure.Panel {
 	others := figure.Series{Mark: figure.Points}
 	window := figure.Series{Mark: figure.Points, Color: 1}
-	if len(r.Eigenvalues) > 200 {
-		others.Mark = figure.Line
-	}
+	bulk := figure.Series{Mark: figure.Line}
 	for k, value := range r.Eigenvalues {
 		s := &others
 		if r.Cluster != nil && slices.Contains(r.Cluster.Eigenvalues, value) {
 			s = &window
+		} else if min(k, len(r.Eigenvalues)-1-k) >= markedEnds {
+			s = &bulk
 		}
 		s.X, s.Y = append(s.X, float64(k+1)), append(s.Y, value)
 	}
@@ -94,7 +97,7 @@ func spectrumPanels(r *result.Result) []figure.Panel {
 		Title:  fmt.Sprintf("Spectrum: %d of %d eigenvalues", len(r.Eigenvalues), r.N),
 		X:      figure.Axis{Label: "rank among those computed", Include: []float64{0, 5}},
 		Y:      figure.Axis{Label: "eigenvalue of A/n", Include: []float64{0}},
-		Series: append([]figure.Series{window, others}, edges...),
+		Series: append([]figure.Series{window, others, bulk}, edges...),
 	}}
 }
 
@@ -106,8 +109,11 @@ func positionPanels(r *result.Result) []figure.Panel {
 		shown[k] = k * n / len(shown)
 	}
 	title := "Positions by " + r.Estimator
+	if r.Cluster != nil && !r.Cluster.Found {
+		title = "Positions without a cluster"
+	}
 	if len(shown) < n {
-		title += fmt.Sprintf(", %d of %d nodes", len(shown), n)
+		title += fmt.Sprintf(", %d nodes of %d", len(shown), n)
 	}
 	coordinate := func(k int) func(int) float64 { return func(i int) float64 { return positions.At(i, k) } }
 	degree := func(i int) float64 { return float64(r.Nodes.Degrees[i]) }

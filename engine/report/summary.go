@@ -75,7 +75,7 @@ func summarize(records []sweep.Record, columns []column[sweep.Record]) Summary {
 	}
 	key := func(s Stat) Rate { return Rate{D: s.D, Nu: s.Nu, Link: s.Link, Measure: s.Measure} }
 	for _, curve := range groupBy(s.Stats, key) {
-		if rate, ok := FitRate(curve); ok {
+		if rate, ok := FitRate(curve); ok && rate.Measure != gapMeasure {
 			s.Rates = append(s.Rates, rate)
 		}
 	}

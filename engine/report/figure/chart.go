@@ -1,10 +1,12 @@
 package figure
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
@@ -35,6 +37,24 @@ func newChart(p Panel) (*chart, error) {
 	p.X.apply(&c.plot.X)
 	p.Y.apply(&c.plot.Y)
 	return c, nil
+}
+
+// draw labels the axes itself: gonum takes the label of a log axis to lie near
+// its end, and shrinks the plot to make room.
+func (c *chart) draw(area draw.Canvas) {
+	const labelLine = 15 // points
+	inner := draw.Crop(area, labelLine, 0, labelLine, 0)
+	if c.square {
+		data := c.plot.DataCanvas(inner).Size()
+		inner = draw.Crop(inner, (data.X-data.Y)/2, (data.Y-data.X)/2, 0, 0)
+	}
+	c.plot.Draw(inner)
+	data := c.plot.DataCanvas(inner)
+	style := textStyle(10)
+	style.XAlign = draw.XCenter
+	area.FillText(style, vg.Point{X: data.Center().X, Y: area.Min.Y}, c.x.Label)
+	style.Rotation, style.YAlign = math.Pi/2, draw.YTop
+	area.FillText(style, vg.Point{X: inner.Min.X - labelLine, Y: data.Center().Y}, c.y.Label)
 }
 
 // add plots a series, and returns what stands for it in the legend.
@@ -72,7 +92,9 @@ func (c *chart) addPoints(s Series) (thumbs []plot.Thumbnailer) {
 	if s.Mark != Line && s.Mark != Dashed {
 		markers := &plotter.Scatter{XYs: points, GlyphStyle: s.glyphStyle()}
 		c.plot.Add(markers)
-		thumbs = append(thumbs, markers)
+		thumb := *markers
+		thumb.Radius = max(thumb.Radius, 2.8) // a cloud's dot is too small to show its colour
+		thumbs = append(thumbs, &thumb)
 	}
 	return thumbs
 }

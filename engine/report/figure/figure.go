@@ -142,11 +142,7 @@ func (s *sheet) draw(page draw.Canvas) {
 			area := page
 			area.Min = vg.Point{X: left + margin, Y: top - panelHeight + margin}
 			area.Max = vg.Point{X: left + panelWidth - 2*margin, Y: top - margin}
-			if c.square {
-				data := c.plot.DataCanvas(area).Size()
-				area = draw.Crop(area, (data.X-data.Y)/2, (data.Y-data.X)/2, 0, 0)
-			}
-			c.plot.Draw(area)
+			c.draw(area)
 			c.legend.draw(page, vg.Point{X: left + legendIndent, Y: area.Min.Y - margin/2})
 		}
 		top -= panelHeight + s.legend[r]

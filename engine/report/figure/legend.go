@@ -8,13 +8,13 @@ import (
 
 // Sizes in points.
 const (
-	legendIndent = 4 * margin
+	legendIndent = 3 * margin
 	legendWidth  = panelWidth - legendIndent - margin
 	legendFont   = 9
 	legendLine   = 12
 	thumbWidth   = 20
 	thumbGap     = 4
-	entryGap     = 10
+	entryGap     = 6
 )
 
 // legend flows its entries from left to right, in as many lines as they need.
@@ -32,7 +32,7 @@ type entry struct {
 func (l *legend) add(label string, thumbs []plot.Thumbnailer) {
 	style := textStyle(legendFont)
 	label = shorten(style, label, legendWidth-thumbWidth-thumbGap)
-	width := thumbWidth + thumbGap + style.Width(label)
+	width := thumbWidth + thumbGap + room(style, label)
 	if l.next.X > 0 && l.next.X+width > legendWidth {
 		l.next = vg.Point{Y: l.next.Y + legendLine}
 	}

@@ -65,6 +65,10 @@ func sans(size vg.Length) font.Font {
 	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
 }
 
+// room is the width to leave for a text. A viewer that has no font like Liberation
+// Sans takes a wider one.
+func room(style text.Style, label string) vg.Length { return 1.15 * style.Width(label) }
+
 // shorten cuts the middle out of a text that is wider than width. It also
 // replaces control characters, which XML forbids.
 func shorten(style text.Style, label string, width vg.Length) string {
@@ -75,7 +79,7 @@ func shorten(style text.Style, label string, width vg.Length) string {
 		return unicode.ReplacementChar
 	}, label)
 	letters := []rune(label)
-	for keep := min(len(letters)/2, 60); keep > 0 && style.Width(label) > width; keep-- {
+	for keep := min(len(letters)/2, 60); keep > 0 && room(style, label) > width; keep-- {
 		label = string(letters[:keep]) + "…" + string(letters[len(letters)-keep:])
 	}
 	return label
@@ -107,10 +111,9 @@ func (a Axis) apply(axis *plot.Axis) {
 		room := max(1, math.Abs(axis.Max)/2)
 		axis.Min, axis.Max = axis.Min-room, axis.Max+room
 	}
-	axis.Tick.Marker = plot.TickerFunc(linearTicks)
+	axis.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick { return linearTicks(lo, hi, 7) })
 	if a.Log {
 		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
 	}
-	axis.Label.Text, axis.Label.TextStyle.Font, axis.Label.Padding = a.Label, sans(10), 3
 	axis.Tick.Label.Font, axis.Tick.Length, axis.Padding = sans(9), 4, 3
 }

@@ -9,11 +9,12 @@ import (
 	"gonum.org/v1/plot"
 )
 
-// linearTicks labels the multiples of a step of 1, 2 or 5 times a power of ten.
-func linearTicks(lo, hi float64) []plot.Tick {
-	step := math.Pow(10, math.Floor(math.Log10((hi-lo)/7)))
+// linearTicks labels the multiples of a step of 1, 2 or 5 times a power of ten,
+// with at most that many steps.
+func linearTicks(lo, hi, steps float64) []plot.Tick {
+	step := math.Pow(10, math.Floor(math.Log10((hi-lo)/steps)))
 	for _, factor := range []float64{1, 2, 5, 10} {
-		if (hi-lo)/(step*factor) <= 7 {
+		if (hi-lo)/(step*factor) <= steps {
 			step *= factor
 			break
 		}
@@ -30,8 +31,10 @@ func logTicks(lo, hi float64) []plot.Tick {
 	decades := math.Log10(hi) - math.Log10(lo)
 	labelled := []int{1}
 	switch {
-	case decades < 0.8:
-		return linearTicks(lo, hi)
+	case decades < 0.7: // the steps shrink toward hi, so there is room for few
+		return linearTicks(lo, hi, 5)
+	case decades < 1.1:
+		labelled = []int{1, 2, 3, 5}
 	case decades < 2.4:
 		labelled = []int{1, 2, 5}
 	case decades < 3.4:
