@@ -14,6 +14,7 @@ func init() { register(newSweepCommand) }
 
 func newSweepCommand() *cobra.Command {
 	var job campaignFlags
+	var o sweep.Options
 	var shard string
 	cmd := &cobra.Command{
 		Use:   "sweep PLAN.toml --out DIR",
@@ -38,7 +39,7 @@ A plan is a TOML file. Its keys, all optional:
   rggbench sweep plan.toml --out study --shard 0/8`,
 		Args: oneArgument("a plan, as in: rggbench sweep plan.toml --out study"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			o := sweep.Options{Threads: job.options.Threads, Memory: job.options.Memory, Kernel: job.options.Kernel, DryRun: job.dryRun}
+			o.Threads, o.Memory, o.Kernel = job.options.Threads, job.options.Memory, job.options.Kernel
 			if o.Shard, err = sweep.ParseShard(shard); err != nil {
 				return err
 			}
@@ -61,7 +62,7 @@ A plan is a TOML file. Its keys, all optional:
 			case job.json:
 				err = printJSON(cmd.OutOrStdout(), status)
 			default:
-				err = printStatus(cmd.OutOrStdout(), status, job.dryRun)
+				err = printStatus(cmd.OutOrStdout(), status, o.DryRun)
 			}
 			if err != nil {
 				return err
@@ -71,7 +72,8 @@ A plan is a TOML file. Its keys, all optional:
 	}
 	job.addDir(cmd, "keep the runs in `DIR` (required)")
 	cmd.Flags().StringVar(&shard, "shard", "0/1", "run only part `I/N` of the plan, with I from 0")
-	cmd.Flags().BoolVar(&job.dryRun, "dry-run", false, "print the runs that are left, their memory and a rough time, and stop")
+	cmd.Flags().BoolVar(&o.DryRun, "dry-run", false, "print the runs that are left, their memory and a rough time, and stop")
+	cmd.Flags().Var((*count)(&o.MaxPasses), "max-passes", "passes after which the krylov solver gives up; raise it for runs that failed there")
 	job.add(cmd)
 	return cmd
 }

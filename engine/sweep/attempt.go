@@ -30,7 +30,7 @@ type batch struct {
 // the engine refuses the cell, each of its runs will record the same error.
 func (t *task) size(b *batch, pending int) (refusal error) {
 	// Each run is planned against the whole budget, as it would be on its own.
-	o := engine.Options{Threads: 1, Memory: t.Memory, Kernel: t.Kernel, Solver: t.plan.Solver}
+	o := t.forRun(t.plan.Solver, 1)
 	m := t.plan.Model(Run{Cell: b.Cell})
 	planJob, estimators := engine.PlanRun, t.plan.Estimators
 	if t.plan.DegreesOnly {
@@ -88,7 +88,7 @@ func (t *task) compute(ctx context.Context, m model.Model, threads int) (r *resu
 			r, err = nil, fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	o := engine.Options{Threads: threads, Memory: t.Memory, Kernel: t.Kernel, Solver: t.plan.Solver}
+	o := t.forRun(t.plan.Solver, threads)
 	if t.plan.DegreesOnly {
 		return engine.Degrees(ctx, engine.Sampled(m), o)
 	}

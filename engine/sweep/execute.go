@@ -32,15 +32,22 @@ type Options struct {
 	Memory  int64 // likewise
 	Kernel  string
 
+	// MaxPasses is where the Krylov solver gives up. Raise it to finish runs that failed there.
+	MaxPasses int
+
 	DryRun   bool // only count and forecast, and write nothing
 	Progress *Progress
 	Notice   func(string) // if set, it is given each of [Status.Notices] before any work
 }
 
+func (o Options) forRun(solver string, threads int) engine.Options {
+	return engine.Options{Threads: threads, Memory: o.Memory, Kernel: o.Kernel, Solver: solver, MaxPasses: o.MaxPasses}
+}
+
 // validate refuses options under which every run would fail.
 func (o Options) validate() error {
 	least := model.Model{N: 1, D: 2, Link: model.Linear{}}
-	_, err := engine.PlanDegrees(least, engine.Options{Threads: o.Threads, Memory: o.Memory, Kernel: o.Kernel})
+	_, err := engine.PlanDegrees(least, o.forRun("", o.Threads))
 	return cmp.Or(o.Shard.validate(), err)
 }
 

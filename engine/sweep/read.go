@@ -18,7 +18,7 @@ import (
 
 // estimators are in the order in which a run tries them. An earlier one may
 // score later ones on its way, which then need no run of their own.
-var estimators = []string{engine.MLE, engine.Corrected, engine.ASE, engine.HEiC}
+var estimators = []string{engine.MLE, engine.ASE, engine.Corrected, engine.HEiC}
 
 // ReadPlan is [ParsePlan] of a file.
 func ReadPlan(path string) (*Plan, error) {

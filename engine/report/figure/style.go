@@ -110,6 +110,11 @@ func (a Axis) apply(axis *plot.Axis) {
 	case flat:
 		room := max(1, math.Abs(axis.Max)/2)
 		axis.Min, axis.Max = axis.Min-room, axis.Max+room
+	case axis.Min == 0:
+		axis.Max *= 1.03
+	default:
+		room := 0.03 * (axis.Max - axis.Min)
+		axis.Min, axis.Max = axis.Min-room, axis.Max+room
 	}
 	axis.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick { return linearTicks(lo, hi, 7) })
 	if a.Log {

@@ -1,6 +1,7 @@
 package paper
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -37,6 +38,17 @@ func (c curve) rate() float64 {
 	return math.NaN()
 }
 
+const parametricTest = "is −0.4 or steeper, to within two standard errors."
+
+// isParametric puts the curve to parametricTest, and spells its rate.
+func (c curve) isParametric() (holds bool, rate string) {
+	fit, ok := report.FitRate(c)
+	if !ok || fit.SE == nil {
+		return false, "unknown"
+	}
+	return fit.Rate-2**fit.SE <= -0.4, fmt.Sprintf("%.2f ± %.2f", fit.Rate, *fit.SE)
+}
+
 // limit extrapolates the two largest n to infinity, taking mean² = limit² + C/n.
 func (c curve) limit() float64 {
 	if len(c) < 2 {
@@ -64,9 +76,9 @@ func (c curve) guide(label string, color int, f func(n int) float64) figure.Seri
 	return s
 }
 
-// parametric returns the line of slope −½ through the curve's first point.
-func (c curve) parametric() figure.Series {
-	return c.guide("parametric rate 1/√n", figure.Black, func(n int) float64 { return c[0].Mean * math.Sqrt(float64(c[0].N)/float64(n)) })
+// parametric returns the line of slope −½ through a point of the curve.
+func (c curve) parametric(label string, through report.Stat) figure.Series {
+	return c.guide(label, figure.Black, func(n int) float64 { return through.Mean * math.Sqrt(float64(through.N)/float64(n)) })
 }
 
 // graphOf returns a line through f at the middles of 400 steps over [lo, hi].

@@ -75,6 +75,7 @@ func (s *study) heic(e, logistic *experiment) *page.Figure {
 	}
 
 	rate := func(link string) float64 { return e.gram(link, "heic").tail(2).rate() }
+	parametric, smoothRate := e.gram(smoothLink, "heic").tail(2).isParametric()
 	flat := logistic.gram(flatLink, "heic")
 	better, evidence := true, []string{}
 	for _, link := range nonlinearLinks {
@@ -84,8 +85,8 @@ func (s *study) heic(e, logistic *experiment) *page.Figure {
 	}
 	s.claims = append(s.claims, Claim{
 		"Theorem 8, Figure 7", "HEiC's Gram error falls like 1/√n for a smooth link with a spectral gap.",
-		"Between the two largest n, the rate under logistic:-5 is −0.4 or steeper.", rate(smoothLink) <= -0.4,
-		fmt.Sprintf("The rate is %.2f under logistic:-5 and %.2f under threshold:0.1. Under the linear link it is %.2f.", rate(smoothLink), rate(papersThreshold), rate("linear")),
+		"Between the two largest n, the rate under logistic:-5 " + parametricTest, parametric,
+		fmt.Sprintf("The rate is %s under logistic:-5 and %.2f under threshold:0.1. Under the linear link it is %.2f.", smoothRate, rate(papersThreshold), rate("linear")),
 	}, Claim{
 		"§6.3, Figure 7", "At r = −0.1 the Gram error does not fall with n.", "Over all n here, the rate is above −0.05.", flat.rate() > -0.05,
 		fmt.Sprintf("The rate is %.3f, and the error %.3f at n = %d.", flat.rate(), flat.last().Mean, flat.last().N),

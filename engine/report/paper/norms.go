@@ -39,8 +39,9 @@ func (s *study) norms(ctx context.Context) error {
 	var single radii
 	for k, link := range []string{papersThreshold, lowThreshold} {
 		tau := "τ = " + strings.TrimPrefix(link, "threshold:")
+		scaled, plain := e.curve(link, uniform, eNorm), e.curve(link, uniform, rmse)
 		errors := figure.Panel{Title: "Error, " + tau, X: nodesAxis, Y: figure.Axis{Label: "error", Log: true}, Series: []figure.Series{
-			e.curve(link, uniform, eNorm).series("E_norm", 1), e.curve(link, uniform, rmse).series("RMSE", 0), e.curve(link, uniform, eNorm).parametric(),
+			scaled.series("E_norm", 1), plain.series("RMSE", 0), scaled.parametric("rate 1/√n", scaled[0]), plain.parametric("", plain.last()),
 		}}
 		sorted := figure.Panel{Title: "Sorted norms, " + tau, X: figure.Axis{Label: "rank / n"}, Y: figure.Axis{Label: "norm", Include: []float64{0, 1}}}
 		var graph radii
@@ -61,11 +62,12 @@ func (s *study) norms(ctx context.Context) error {
 	}
 
 	papers, low := e.curve(papersThreshold, uniform, eNorm), e.curve(lowThreshold, uniform, eNorm)
-	rate, inner, outer := e.curve(papersThreshold, uniform, rmse).tail(3).rate(), single.rmse(0.1, 0.5), single.rmse(0.8, 1)
+	parametric, rate := e.curve(papersThreshold, uniform, rmse).tail(3).isParametric()
+	inner, outer := single.rmse(0.1, 0.5), single.rmse(0.8, 1)
 	s.claims = append(s.claims, Claim{
 		"§6.2, Figure 4", "The norm estimator converges at the parametric rate.",
-		"Over the three largest n, the rate of the RMSE is −0.4 or steeper.", rate <= -0.4,
-		fmt.Sprintf("At τ = 0.1 the RMSE has rate %.2f, and E_norm %.2f.", rate, papers.tail(3).rate()),
+		"Over the three largest n, the rate of the RMSE " + parametricTest, parametric,
+		fmt.Sprintf("At τ = 0.1 the RMSE has rate %s, and E_norm %.2f.", rate, papers.tail(3).rate()),
 	}, Claim{
 		"§6.2, Figure 4", "Norms near 1 converge more slowly.",
 		"In one graph on 10,000 nodes, the RMSE is larger for norms above 0.8 than for those from 0.1 to 0.5.", outer > inner,

@@ -26,7 +26,7 @@ func TestQuickStudy(t *testing.T) {
 			t.Errorf("%s %s: %s", claim.Statement, claim.Verdict(), claim.Evidence)
 		}
 	}
-	if len(findings.Claims) != 15 {
+	if len(findings.Claims) != 16 {
 		t.Errorf("got %d claims", len(findings.Claims))
 	}
 	for _, name := range strings.Fields("figure2 figure3 figure4 figure5 figure6 figure7 figure8 estimators eigenvalues") {

@@ -65,6 +65,11 @@ func (s *study) powerLaw(ctx context.Context) error {
 		math.Abs(papers.exponent-2.5) < 0.3 || math.Abs(flattest.exponent-2.5) < 0.3,
 		fmt.Sprintf("The exponent is %.2f at α = 0.001 and %.2f at α = 0.0001. Its limit for small α is d + 1 = 4.", papers.exponent, flattest.exponent),
 	}, Claim{
+		"Proposition 9", "The share of nodes of degree k or more falls at least as fast as k^−1.5.",
+		"The exponent of that share, over the same degrees, is 1.5 or more for both α.",
+		min(papers.exponent, flattest.exponent)-1 >= 1.5,
+		fmt.Sprintf("It is %.2f at α = 0.001 and %.2f at α = 0.0001.", papers.exponent-1, flattest.exponent-1),
+	}, Claim{
 		"§6.1, Figure 3", "A measure with more mass at the centre gives more edges.",
 		"The mean degree is larger for ν = 3/2 than for ν = ½.",
 		edges(cells[3]) > edges(cells[0]),
@@ -84,7 +89,7 @@ func (e *experiment) degreePanels(c sweep.Cell, degrees []int32) []figure.Panel 
 	}
 	degree, nodes := figure.Axis{Label: "degree"}, figure.Axis{Label: "nodes"}
 	return []figure.Panel{
-		{Title: "Link, " + setting, X: figure.Axis{Label: "inner product t"}, Y: figure.Axis{Label: "f(t)"},
+		{Title: "Link, " + setting, X: figure.Axis{Label: "inner product t"}, Y: figure.Axis{Label: "f(t)", Include: []float64{0}},
 			Series: []figure.Series{graphOf("", 0, -1, 1, e.Model(sweep.Run{Cell: c}).Link.Prob)}},
 		{Title: "Degrees, " + setting, X: degree, Y: nodes, Series: []figure.Series{figure.Histogram(degrees, 80)}},
 		{Title: fmt.Sprintf("Degrees above %d", hubDegree), X: figure.Axis{Label: "degree", Log: true}, Y: figure.Axis{Label: "nodes", Log: true},

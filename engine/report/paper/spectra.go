@@ -61,7 +61,10 @@ func (s *study) gaps(ctx context.Context, e *experiment) (*page.Figure, error) {
 		}
 		f.Panels = append(f.Panels, figure.Panel{
 			Title: fmt.Sprintf("%s, gap %.2g", steepness(link), gap), X: rankAxis, Y: eigenvalueAxis,
-			Series: []figure.Series{ranked("second to fourth", 1, 2, mean[1:4]), ranked("others", 0, 1, mean[:1]), ranked("", 0, 5, mean[4:])},
+			Series: []figure.Series{
+				ranked("second to fourth", 1, 2, mean[1:4]), ranked("others", 0, 1, mean[:1]), ranked("", 0, 5, mean[4:]),
+				{Label: "gap", Mark: figure.Line, Color: figure.Black, X: []float64{4.3, 4.5, 4.5, 4.7}, Y: []float64{mean[3], mean[3], mean[4], mean[4]}},
+			},
 		})
 		gaps, evidence = append(gaps, gap), append(evidence, fmt.Sprintf("%.2g at %s", gap, steepness(link)))
 	}
@@ -86,7 +89,7 @@ func (s *study) spectra(ctx context.Context, e *experiment, theories map[string]
 			measured.Y = append(measured.Y, e.mean(cell(link, uniform, n), func(r *result.Result) float64 { return stat.Mean(r.Cluster.Eigenvalues, nil) }))
 		}
 		sizes, last := e.gram(link, "heic"), measured.Y[len(measured.Y)-1]
-		bySize = append(bySize, figure.Panel{Title: "The cluster, " + link, X: nodesAxis, Y: figure.Axis{Label: "mean eigenvalue of the cluster"}, Series: []figure.Series{
+		bySize = append(bySize, figure.Panel{Title: "The cluster, " + link, X: nodesAxis, Y: figure.Axis{Label: "mean eigenvalue"}, Series: []figure.Series{
 			measured,
 			sizes.guide("true", figure.Black, func(int) float64 { return truth }),
 			sizes.guide("formula (3)", 1, func(int) float64 { return published }),
