@@ -104,7 +104,7 @@ func recurs(row scan.Row, others []scan.Row) bool {
 // isHeader reports whether a row that names no source and target is a header all the same.
 func isHeader(row scan.Row, body []scan.Row) bool {
 	if len(body) == 0 || row.Filled() < 2 {
-		return false
+		return len(body) > 0 && slices.Equal(row.Cells, []string{"", "", "0"}) // pandas' stacked matrix
 	}
 	usualWidth := usual(body, width)
 	switch {

@@ -86,6 +86,7 @@ var layouts = []struct{ name, text, want string }{
 	{"pandas default names", ",0,1\n0,5,6\n1,6,7\n2,7,8\n", "5-6 6-7 7-8"},
 	{"pandas default names alone", "0,1\na,b\nb,c\n", abc},
 	{"pandas index alone", "0,a,b\n1,b,c\n2,c,d\n", "a-b b-c c-d"},
+	{"pandas stacked matrix", ",,0\na,b,1\na,c,0\nb,c,1\n", abc},
 	{"edge ids", "id,node1,node2\n7,1,2\n9,2,3\n", path3},
 	{"write.csv", "\"\",\"V1\",\"V2\"\n\"1\",5,6\n\"2\",6,7\n\"3\",7,8\n", "5-6 6-7 7-8"},
 	{"write.table", "\"from\" \"to\"\n\"1\" \"a\" \"b\"\n\"2\" \"b\" \"c\"\n", abc},

@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"math/bits"
@@ -43,7 +44,7 @@ func tileReaders(g graph.Graph, threads int) []func(row, col int) *kernels.Tile 
 // The tiles of one column are made in parallel.
 func eachUpperTile(ctx context.Context, g graph.Graph, threads int, visit func(*kernels.Tile) error) error {
 	readers, tiles := tileReaders(g, threads), make([]kernels.Tile, graph.Panels(g.N()))
-	for col := range tiles {
+	return eachPanel(ctx, g, func(col int) error {
 		if err := sched.For(ctx, threads, col+1, func(worker, row int) { tiles[row] = *readers[worker](row, col) }); err != nil {
 			return err
 		}
@@ -53,8 +54,18 @@ func eachUpperTile(ctx context.Context, g graph.Graph, threads int, visit func(*
 				return err
 			}
 		}
-	}
-	return nil
+		return nil
+	})
+}
+
+// eachPanel calls work for each panel of g in turn, until it fails, as a pass that shows its progress.
+func eachPanel(ctx context.Context, g graph.Graph, work func(panel int) error) (err error) {
+	stopped := sched.Pass(ctx, 1, graph.Panels(g.N()), func(_, panel int) {
+		if err == nil {
+			err = work(panel)
+		}
+	})
+	return cmp.Or(err, stopped)
 }
 
 // part is which of a node's neighbours a format lists.
@@ -100,28 +111,24 @@ func (f rowFormat) write(ctx context.Context, w io.Writer, g graph.Graph, thread
 	stages.Go(func() error {
 		defer close(full)
 		b := newBand(g, f.part, threads)
-		for first := 0; first < g.N(); {
-			if first%side == 0 {
-				if err := b.fill(ctx, first/side); err != nil {
-					return err
+		return eachPanel(ctx, g, func(panel int) error {
+			err := b.fill(ctx, panel)
+			for first, end := panel*side, min(g.N(), (panel+1)*side); first < end && err == nil; {
+				select {
+				case texts := <-free:
+					texts = texts[:min(len(texts), end-first)]
+					if err = sched.For(ctx, threads, len(texts), func(worker, k int) {
+						texts[k] = f.appendRow(texts[k][:0], first+k, b.take(worker, first+k))
+					}); err == nil {
+						first += len(texts)
+						full <- texts
+					}
+				case <-ctx.Done():
+					err = context.Cause(ctx)
 				}
 			}
-			var texts [][]byte
-			select {
-			case texts = <-free:
-			case <-ctx.Done():
-				return context.Cause(ctx)
-			}
-			texts = texts[:min(len(texts), side-first%side, g.N()-first)]
-			if err := sched.For(ctx, threads, len(texts), func(worker, k int) {
-				texts[k] = f.appendRow(texts[k][:0], first+k, b.take(worker, first+k))
-			}); err != nil {
-				return err
-			}
-			first += len(texts)
-			full <- texts
-		}
-		return nil
+			return err
+		})
 	})
 	return stages.Wait()
 }
