@@ -18,7 +18,7 @@ mkdir -p "$top/slurm" "$top/licenses" "$out"
 runtime=-lgfortran
 [[ $(go env GOARCH) != amd64 ]] || runtime+=" -lquadmath"
 # The symbol table stays, so that perf can name functions.
-CGO_ENABLED=1 go build -trimpath -tags openblas,osusergo,netgo -ldflags "-w -extldflags '-static -lopenblas $runtime -lm'" \
+CGO_ENABLED=1 go build -trimpath -tags openblas,osusergo,netgo -ldflags "-w -extldflags '-static -ltmglib -lopenblas $runtime -lm'" \
 	-o "$top/rggbench" ./cmd/rggbench
 "$top/rggbench" info
 
