@@ -112,3 +112,12 @@ func TestNoConvergenceIsNoResult(t *testing.T) {
 		}
 	}
 }
+
+func TestAClusterJustClearOfTheNoiseConverges(t *testing.T) {
+	m := usual(2000, "logistic:-0.5")
+	for m.Seed = range uint64(3) {
+		if r, err := Run(t.Context(), m, Options{}); err != nil || !r.Cluster.Found || !r.Cluster.Converged {
+			t.Errorf("seed %d: %v", m.Seed, err)
+		}
+	}
+}

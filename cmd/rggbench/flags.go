@@ -115,5 +115,5 @@ func addMachineFlags(cmd *cobra.Command, o *engine.Options) {
 // addSolverFlags adds the flags of a job with an eigenproblem.
 func addSolverFlags(cmd *cobra.Command, o *engine.Options) {
 	addChoice(cmd, &o.Solver, "solver", engine.Solvers, "eigensolver")
-	cmd.Flags().Var((*count)(&o.MaxPasses), "max-passes", "passes after which the krylov solver gives up (default: 60; 2000 for spectrum and ase)")
+	cmd.Flags().Var((*count)(&o.MaxPasses), "max-passes", "passes after which the krylov solver gives up (default: 100; 2000 for spectrum and ase)")
 }

@@ -1,8 +1,10 @@
 package estimate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"example.com/rggbench/engine/result"
 )
@@ -17,24 +19,22 @@ type Window struct {
 // span is a window as the indices [lo, hi) of descending values.
 type span struct{ lo, hi int }
 
-// score is the smaller of the gaps above and below a window. The bottom window has only the first.
+// score is the smaller of the gaps above and below a window.
 func (w span) score(values []float64) float64 {
-	score := values[w.lo-1] - values[w.lo]
-	if w.hi < len(values) {
-		score = min(score, values[w.hi-1]-values[w.hi])
+	return w.narrowest(len(values), func(j int) float64 { return values[j] - values[j+1] })
+}
+
+// narrowest is score for any measure of the gap below value j. The bottom window has no gap below it.
+func (w span) narrowest(count int, gap func(j int) float64) float64 {
+	if w.hi == count {
+		return gap(w.lo - 1)
 	}
-	return score
+	return min(gap(w.lo-1), gap(w.hi-1))
 }
 
 // best returns the window of highest score, the first of a tie.
-func best(windows []span, values []float64) span {
-	chosen := windows[0]
-	for _, w := range windows {
-		if w.score(values) > chosen.score(values) {
-			chosen = w
-		}
-	}
-	return chosen
+func best(windows []span, score func(span) float64) span {
+	return slices.MaxFunc(windows, func(a, b span) int { return cmp.Compare(score(a), score(b)) })
 }
 
 // publishedWindows lists HEiC's candidates: every window of size d that leaves out λ₀.
