@@ -48,3 +48,15 @@ func dotsAVX2(out *[4][4]float64, a *[4][]float64, b *[4][]float64, lo int, hi i
 
 //go:noescape
 func combineAVX2(dst *[4][]float64, src *[]float64, weights *[4]float64, count int, lo int, hi int)
+
+//go:noescape
+func weighAVX2(weights *[8][256]float32, bits *[256]byte, rows *float32, cols *float32, d int, cells *[2][2048]float32, scale float32, offset float32)
+
+//go:noescape
+func sumRowsAVX2(sums *float32, weights *[8][256]float32, terms *float32, count int)
+
+//go:noescape
+func sumColumnsAVX2(sums *float32, weights *[8][256]float32, terms *float32, count int)
+
+//go:noescape
+func sumPairsAVX2(sums *float32, pairs *uint32, count int, rows *float32, cols *float32, d int, margin float32) (square float32)

@@ -23,6 +23,7 @@ type Tier struct {
 	recur      func(previous, current, source *[16]float32, offsets *int64, neighbours *int32, lo, hi int, terms *[4][16]float64)
 	dots       func(out *[4][4]float64, a, b *[4][]float64, lo, hi int)
 	combine    func(dst *[4][]float64, src *[]float64, weights *[4]float64, count, lo, hi int)
+	likelihoodKernels
 }
 
 var portable = &Tier{
@@ -40,6 +41,8 @@ var portable = &Tier{
 	recur:      recurPortable,
 	dots:       dotsPortable,
 	combine:    combinePortable,
+
+	likelihoodKernels: likelihoodKernels{weighPortable, sumRowsPortable, sumColumnsPortable, sumPairsPortable},
 }
 
 var available = append([]*Tier{portable}, vectorTiers(&cpuid.CPU)...)

@@ -25,6 +25,8 @@ func vectorTiers(cpu *cpuid.CPUInfo) []*Tier {
 		recur:      recurAVX2,
 		dots:       dotsAVX2,
 		combine:    combineAVX2,
+
+		likelihoodKernels: likelihoodKernels{weighAVX2, sumRowsAVX2, sumColumnsAVX2, sumPairsAVX2},
 	}
 	avx512 := &Tier{
 		Name:  "avx512",
@@ -41,6 +43,8 @@ func vectorTiers(cpu *cpuid.CPUInfo) []*Tier {
 		recur:      recurAVX512,
 		dots:       dotsAVX512,
 		combine:    combineAVX512,
+
+		likelihoodKernels: avx2.likelihoodKernels,
 	}
 	if !cpu.Supports(cpuid.VAES) {
 		avx2.lead, avx512.lead = leadAESNI, leadAESNI

@@ -42,6 +42,9 @@ func describe(g *generator) {
 	g.recur()
 	g.dots()
 	g.combine()
+	if !g.wide() {
+		g.likelihood()
+	}
 }
 
 // evexOnly matches the registers that avo hands out silently once sixteen are live.
