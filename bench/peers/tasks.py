@@ -124,7 +124,7 @@ def score_once(a: Array, y: Array, steepness: float, shift: float) -> Array:
         information = steepness**2 * (p @ squares).reshape(-1, d, d) + (d + 2) * np.eye(d, dtype=np.float32)
         return np.linalg.solve(information, gradient[:, :, None])[:, :, 0]
 
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with peer.BLAS.limit(limits=1), ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         y = y + 0.6 * np.concatenate(list(pool.map(step, range(0, n, peer.ROWS))))
     return y / np.maximum(1, np.linalg.norm(y, axis=1))[:, None]
 
