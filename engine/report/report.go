@@ -103,7 +103,7 @@ func (r *Report) countUnfinished(dir string) {
 	plan, dir := shellWord(r.Store.PlanFile), shellWord(dir)
 	r.Command = fmt.Sprintf("rggbench sweep %s --out %s", plan, dir)
 	if r.Shards > 1 {
-		r.Command = fmt.Sprintf("scripts/slurm/submit.sh %s %s %d --array=%s", plan, dir, r.Shards, r.Resubmit)
+		r.Command = fmt.Sprintf("submit.sh %s %s %d --array=%s", plan, dir, r.Shards, r.Resubmit)
 	}
 }
 

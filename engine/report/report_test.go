@@ -121,7 +121,7 @@ func TestASweepInProgressWithAwkwardNames(t *testing.T) {
 		t.Errorf("the gaps are %v", gaps)
 	}
 	words := strings.Split(string(must(exec.Command("sh", "-c", `printf '%s\n' `+r.Command).Output())), "\n")
-	if want := []string{"scripts/slurm/submit.sh", planFile, home, "5", "--array=0-4", ""}; !slices.Equal(words, want) {
+	if want := []string{"submit.sh", planFile, home, "5", "--array=0-4", ""}; !slices.Equal(words, want) {
 		t.Errorf("a shell reads the command as %q", words)
 	}
 	html := string(must(os.ReadFile(r.Page)))

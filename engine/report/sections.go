@@ -111,7 +111,7 @@ func (r *Report) gapTable() page.Table {
 // Advice introduces [Report.Command].
 func (r *Report) Advice() string {
 	if r.Shards > 1 {
-		return fmt.Sprintf("Of the %d shards, these have runs left: %s. Unless their tasks are still queued or running, resubmit them:", r.Shards, r.Resubmit)
+		return fmt.Sprintf("Of the %d shards, these have runs left: %s. Unless their tasks are still queued or running, resubmit them, adding your options for sbatch:", r.Shards, r.Resubmit)
 	}
 	return "Unless the sweep is still running, this command does the runs that are left:"
 }

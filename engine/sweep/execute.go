@@ -44,11 +44,11 @@ func (o Options) forRun(solver string, threads int) engine.Options {
 	return engine.Options{Threads: threads, Memory: o.Memory, Kernel: o.Kernel, Solver: solver, MaxPasses: o.MaxPasses}
 }
 
-// validate refuses options under which every run would fail.
-func (o Options) validate() error {
+// Validate returns an input error for options under which every run would fail.
+func (o Options) Validate() error {
 	least := model.Model{N: 1, D: 2, Link: model.Linear{}}
 	_, err := engine.PlanDegrees(least, o.forRun("", o.Threads))
-	return cmp.Or(o.Shard.validate(), err)
+	return cmp.Or(cmp.Or(o.Shard, wholePlan).validate(), err)
 }
 
 // Execute runs what the store in dir lacks of a shard, failed runs included.
@@ -56,10 +56,10 @@ func (o Options) validate() error {
 // input, a store that cannot be written, or the end of ctx; in each case the
 // same call resumes.
 func Execute(ctx context.Context, plan *Plan, dir string, o Options) (Status, error) {
-	o.Shard = cmp.Or(o.Shard, Shard{0, 1})
+	o.Shard = cmp.Or(o.Shard, wholePlan)
 	o.Threads, o.Memory = cmp.Or(o.Threads, host.Threads()), cmp.Or(o.Memory, host.Memory())
 	o.Progress = cmp.Or(o.Progress, new(Progress))
-	if err := o.validate(); err != nil {
+	if err := o.Validate(); err != nil {
 		return Status{}, err
 	}
 	if plan.links == nil {

@@ -22,6 +22,8 @@ type Shard struct {
 	Count int `json:"count"`
 }
 
+var wholePlan = Shard{0, 1}
+
 // ParseShard reads a shard spelt I/N.
 func ParseShard(text string) (Shard, error) {
 	before, after, _ := strings.Cut(text, "/")

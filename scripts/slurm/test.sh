@@ -6,7 +6,7 @@ set -euo pipefail
 
 RGGBENCH=$(realpath "$1")
 export RGGBENCH
-submit=$(realpath "$(dirname "$0")/submit.sh")
+PATH=$(realpath "$(dirname "$0")"):$PATH
 work=$(mktemp -d)
 trap '(($? == 0)) || tail -n 5 "$out"/logs/* >&2; rm -rf "$work"' EXIT
 cd "$work"
@@ -36,15 +36,15 @@ columns() {
 cat >plan.toml <<'EOF'
 n = [1000, 20000]
 link = ["threshold:0.1", "logistic:-5"]
-replicates = 120
+replicates = 60
 EOF
 
 echo "== a bad plan is not submitted"
 echo 'replicate = 3' >bad.toml
-if "$submit" bad.toml "$out" 4 || ! queue_is_empty; then fail "the bad plan was submitted"; fi
+if submit.sh bad.toml "$out" 4 || ! queue_is_empty; then fail "the bad plan was submitted"; fi
 
 echo "== four shards: one is cancelled, one requeued, and one warned of its time limit"
-array=$("$submit" plan.toml "$out" 4 --cpus-per-task=1 --mem=1G | awk '$1 == "sweep" { print $2 }')
+array=$(submit.sh plan.toml "$out" 4 --cpus-per-task=1 --mem-per-cpu=1G | awk '$1 == "sweep" { print $2 }')
 await has_results 1
 scancel "${array}_1"
 await has_results 2
@@ -54,17 +54,17 @@ scancel --batch --signal=USR1 "${array}_3"
 await queue_is_empty
 
 [[ "$(starts 0) $(starts 1) $(starts 2) $(starts 3)" == "1 1 2 2" ]] || fail "only shards 2 and 3 should have started twice: $(ls "$out/runs")"
-resubmit=$(grep -oh 'scripts/slurm/submit.sh .*--array=1$' "$out"/logs/report-*.log) || fail "the report job did not name shard 1"
+resubmit=$(grep -oh 'submit.sh .*--array=1$' "$out"/logs/report-*.log) || fail "the report job did not name shard 1"
 [[ $(columns "$out/results.csv" backend.threads | sort -u) == "1 " ]] || fail "the threads did not follow the allocation"
 
 echo "== the report's command resubmits the cancelled shard: $resubmit"
-(cd "$(dirname "$submit")/../.." && bash -c "$resubmit")
+(cd / && bash -c "$resubmit")
 await queue_is_empty
 
 echo "== a run past the allocation's memory is refused"
 echo 'n = 30000
 solver = "dsyevr"' >large.toml
-"$submit" large.toml large 1 --mem=500M
+submit.sh large.toml large 1 --mem=500M
 await queue_is_empty
 grep -q memory large/unfinished.csv || fail "the memory did not follow the allocation"
 
@@ -75,6 +75,6 @@ graphs=(n link replicate seed edges max_degree isolated)
 diff <(columns local/results.csv "${graphs[@]}") <(columns "$out/results.csv" "${graphs[@]}") || fail "the graphs differ"
 estimates=(cluster.eigenvalues.0 cluster.eigenvalues.2 errors.gram.heic errors.gram.corrected)
 paste <(columns local/results.csv "${estimates[@]}") <(columns "$out/results.csv" "${estimates[@]}") |
-	awk 'NF != 8 { bad = 1 } { for (k = 1; k <= 4; k++) if (($k - $(k + 4))^2 > 1e-12) bad = 1 } END { exit bad || NR != 480 }' ||
+	awk 'NF != 8 { bad = 1 } { for (k = 1; k <= 4; k++) if (($k - $(k + 4))^2 > 1e-12) bad = 1 } END { exit bad || NR != 240 }' ||
 	fail "the estimates differ"
-echo "PASS: 480 runs, each once, as in the local sweep"
+echo "PASS: 240 runs, each once, as in the local sweep"

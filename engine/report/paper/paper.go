@@ -68,7 +68,7 @@ func Reproduce(ctx context.Context, dir string, o Options) (*Findings, error) {
 	if o.Quick {
 		s.replicates = 5
 	}
-	if err := result.CheckFile(filepath.Join(dir, page.File), true); err != nil {
+	if err := cmp.Or(s.sweepOptions(nil).Validate(), result.CheckFile(filepath.Join(dir, page.File), true)); err != nil {
 		return nil, err
 	}
 	for _, part := range []func(context.Context) error{s.powerLaw, s.norms, s.gram} {
@@ -121,6 +121,10 @@ func (s *study) engineOptions() engine.Options {
 	return engine.Options{Threads: s.Threads, Memory: s.Memory, Kernel: s.Kernel}
 }
 
+func (s *study) sweepOptions(progress *sweep.Progress) sweep.Options {
+	return sweep.Options{Threads: s.Threads, Memory: s.Memory, Kernel: s.Kernel, Progress: progress}
+}
+
 // experiment is a finished sweep.
 type experiment struct {
 	*sweep.Plan
@@ -152,7 +156,7 @@ func (s *study) run(ctx context.Context, name string) (*experiment, error) {
 	if s.Watch != nil {
 		defer s.Watch(name, progress)()
 	}
-	status, err := sweep.Execute(ctx, plan, dir, sweep.Options{Threads: s.Threads, Memory: s.Memory, Kernel: s.Kernel, Progress: progress})
+	status, err := sweep.Execute(ctx, plan, dir, s.sweepOptions(progress))
 	if err == nil {
 		err = status.Err()
 	}
