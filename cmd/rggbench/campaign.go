@@ -1,12 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"example.com/rggbench/engine/host"
 	"example.com/rggbench/engine/input"
 	"example.com/rggbench/engine/sweep"
 )
@@ -28,6 +31,10 @@ func (f *campaignFlags) around(cmd *cobra.Command, work func() error) error {
 		return input.Errorf("%s needs --out with a directory", cmd.Name())
 	}
 	limitHeap(f.options.Memory)
+	// Small runs leave so little alive that the collector would start after every few, and
+	// take a third of the time. It counts these pages as alive, though they are never touched.
+	threads, budget := int64(cmp.Or(f.options.Threads, host.Threads())), cmp.Or(f.options.Memory, host.Memory())
+	defer runtime.KeepAlive(make([]byte, min(threads*16<<20, budget/64)))
 	return f.profile.around(cmd, work)
 }
 
