@@ -36,6 +36,8 @@ linters:
         linters: [forbidigo]
       - path: _test\.go$
         linters: [unparam]
+      - path: gen/ # avo's operands read as assembly
+        text: dot-imports
   settings:
     forbidigo:
       forbid:

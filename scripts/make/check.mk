@@ -13,7 +13,7 @@ lint-go: lint-tools
 	$(OPENBLAS) go vet $(PACKAGES)
 	$(OPENBLAS) $(LINT)/golangci-lint run $(PACKAGES)
 	$(LINT)/golangci-lint run ./kernels/lapack
-	if [ -d kernels/gen ]; then cd kernels/gen && $(abspath $(LINT))/golangci-lint run; fi
+	cd kernels/gen && $(abspath $(LINT))/golangci-lint run
 
 lint-scripts: lint-tools
 	$(LINT)/shellcheck $(call tracked,'*.sh' '*.sbatch' .ci/run)
@@ -24,10 +24,10 @@ lint-scripts: lint-tools
 race: ## run the short tests under the race detector
 	$(OPENBLAS) go test -race -short ./...
 
-cross: ## check that the command builds without cgo, for arm64 and for macOS
+cross: ## check that the command builds without cgo and for arm64, and its system calls for macOS
 	CGO_ENABLED=0 go build -tags openblas -o /dev/null ./cmd/rggbench
 	GOARCH=arm64 go build -o /dev/null ./cmd/rggbench
-	GOOS=darwin GOARCH=arm64 go vet ./engine/host ./kernels/...
+	GOOS=darwin GOARCH=arm64 go build ./engine/host ./engine/pages
 
 check-generated: ## check that the committed assembly is what the generator writes
 	fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && cp -R kernels "$$fresh" && \
