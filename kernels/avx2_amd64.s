@@ -3236,92 +3236,131 @@ loop70:
 	VPSLLD       $0x0b, Y12, Y13
 	VANDPS       data68<>+0(SB), Y13, Y13
 	VORPS        Y13, Y4, Y4
+	VMOVUPS      Y4, (AX)
 	VFMADD213PS  Y1, Y0, Y5
 	VCVTPS2DQ    Y5, Y5
 	VPMAXSD      Y3, Y5, Y5
 	VPMINSD      Y2, Y5, Y5
-	VPSLLD       $0x0a, Y12, Y13
-	VANDPS       data68<>+0(SB), Y13, Y13
-	VORPS        Y13, Y5, Y5
+	VPSLLD       $0x0a, Y12, Y4
+	VANDPS       data68<>+0(SB), Y4, Y4
+	VORPS        Y4, Y5, Y5
+	VMOVUPS      Y5, 1024(AX)
 	VFMADD213PS  Y1, Y0, Y6
 	VCVTPS2DQ    Y6, Y6
 	VPMAXSD      Y3, Y6, Y6
 	VPMINSD      Y2, Y6, Y6
-	VPSLLD       $0x09, Y12, Y13
-	VANDPS       data68<>+0(SB), Y13, Y13
-	VORPS        Y13, Y6, Y6
+	VPSLLD       $0x09, Y12, Y4
+	VANDPS       data68<>+0(SB), Y4, Y4
+	VORPS        Y4, Y6, Y6
+	VMOVUPS      Y6, 2048(AX)
 	VFMADD213PS  Y1, Y0, Y7
 	VCVTPS2DQ    Y7, Y7
 	VPMAXSD      Y3, Y7, Y7
 	VPMINSD      Y2, Y7, Y7
-	VPSLLD       $0x08, Y12, Y13
-	VANDPS       data68<>+0(SB), Y13, Y13
-	VORPS        Y13, Y7, Y7
+	VPSLLD       $0x08, Y12, Y4
+	VANDPS       data68<>+0(SB), Y4, Y4
+	VORPS        Y4, Y7, Y7
+	VMOVUPS      Y7, 3072(AX)
 	VFMADD213PS  Y1, Y0, Y8
 	VCVTPS2DQ    Y8, Y8
 	VPMAXSD      Y3, Y8, Y8
 	VPMINSD      Y2, Y8, Y8
-	VPSLLD       $0x07, Y12, Y13
-	VANDPS       data68<>+0(SB), Y13, Y13
-	VORPS        Y13, Y8, Y8
+	VPSLLD       $0x07, Y12, Y4
+	VANDPS       data68<>+0(SB), Y4, Y4
+	VORPS        Y4, Y8, Y8
+	VMOVUPS      Y8, 4096(AX)
 	VFMADD213PS  Y1, Y0, Y9
 	VCVTPS2DQ    Y9, Y9
 	VPMAXSD      Y3, Y9, Y9
 	VPMINSD      Y2, Y9, Y9
-	VPSLLD       $0x06, Y12, Y13
-	VANDPS       data68<>+0(SB), Y13, Y13
-	VORPS        Y13, Y9, Y9
+	VPSLLD       $0x06, Y12, Y4
+	VANDPS       data68<>+0(SB), Y4, Y4
+	VORPS        Y4, Y9, Y9
+	VMOVUPS      Y9, 5120(AX)
 	VFMADD213PS  Y1, Y0, Y10
 	VCVTPS2DQ    Y10, Y10
 	VPMAXSD      Y3, Y10, Y10
 	VPMINSD      Y2, Y10, Y10
-	VPSLLD       $0x05, Y12, Y13
-	VANDPS       data68<>+0(SB), Y13, Y13
-	VORPS        Y13, Y10, Y10
+	VPSLLD       $0x05, Y12, Y4
+	VANDPS       data68<>+0(SB), Y4, Y4
+	VORPS        Y4, Y10, Y10
+	VMOVUPS      Y10, 6144(AX)
 	VFMADD213PS  Y1, Y0, Y11
 	VCVTPS2DQ    Y11, Y11
 	VPMAXSD      Y3, Y11, Y11
 	VPMINSD      Y2, Y11, Y11
-	VPSLLD       $0x04, Y12, Y12
-	VANDPS       data68<>+0(SB), Y12, Y12
-	VORPS        Y12, Y11, Y11
-	VXORPS       Y12, Y12, Y12
-	VPCMPEQD     Y3, Y3, Y13
-	VPGATHERDD   Y13, (BX)(Y4*4), Y12
-	VMOVUPS      Y12, (AX)
-	VXORPS       Y4, Y4, Y4
-	VPCMPEQD     Y3, Y3, Y12
-	VPGATHERDD   Y12, (BX)(Y5*4), Y4
-	VMOVUPS      Y4, 1024(AX)
-	VXORPS       Y4, Y4, Y4
-	VPCMPEQD     Y3, Y3, Y5
-	VPGATHERDD   Y5, (BX)(Y6*4), Y4
-	VMOVUPS      Y4, 2048(AX)
-	VXORPS       Y4, Y4, Y4
-	VPCMPEQD     Y3, Y3, Y5
-	VPGATHERDD   Y5, (BX)(Y7*4), Y4
-	VMOVUPS      Y4, 3072(AX)
-	VXORPS       Y4, Y4, Y4
-	VPCMPEQD     Y3, Y3, Y5
-	VPGATHERDD   Y5, (BX)(Y8*4), Y4
-	VMOVUPS      Y4, 4096(AX)
-	VXORPS       Y4, Y4, Y4
-	VPCMPEQD     Y3, Y3, Y5
-	VPGATHERDD   Y5, (BX)(Y9*4), Y4
-	VMOVUPS      Y4, 5120(AX)
-	VXORPS       Y4, Y4, Y4
-	VPCMPEQD     Y3, Y3, Y5
-	VPGATHERDD   Y5, (BX)(Y10*4), Y4
-	VMOVUPS      Y4, 6144(AX)
-	VXORPS       Y4, Y4, Y4
-	VPCMPEQD     Y3, Y3, Y5
-	VPGATHERDD   Y5, (BX)(Y11*4), Y4
-	VMOVUPS      Y4, 7168(AX)
+	VPSLLD       $0x04, Y12, Y4
+	VANDPS       data68<>+0(SB), Y4, Y4
+	VORPS        Y4, Y11, Y11
+	VMOVUPS      Y11, 7168(AX)
 	ADDQ         $+32, AX
 	ADDQ         $+32, DX
 	ADDQ         $+8, CX
 	DECQ         SI
 	JNZ          loop69
+	MOVQ         weights+0(FP), AX
+	MOVQ         $0x00000080, CX
+
+loop71:
+	MOVQ         (AX), DX
+	MOVL         DX, SI
+	VBROADCASTSS (BX)(SI*4), Y0
+	SHRQ         $0x20, DX
+	VBROADCASTSS (BX)(DX*4), Y1
+	MOVQ         8(AX), DX
+	MOVL         DX, SI
+	VBROADCASTSS (BX)(SI*4), Y2
+	SHRQ         $0x20, DX
+	VBROADCASTSS (BX)(DX*4), Y3
+	MOVQ         16(AX), DX
+	MOVL         DX, SI
+	VBROADCASTSS (BX)(SI*4), Y4
+	SHRQ         $0x20, DX
+	VBROADCASTSS (BX)(DX*4), Y5
+	MOVQ         24(AX), DX
+	MOVL         DX, SI
+	VBROADCASTSS (BX)(SI*4), Y6
+	SHRQ         $0x20, DX
+	VBROADCASTSS (BX)(DX*4), Y7
+	VBLENDPS     $0xaa, Y1, Y0, Y0
+	VBLENDPS     $0xaa, Y3, Y2, Y2
+	VBLENDPS     $0xaa, Y5, Y4, Y4
+	VBLENDPS     $0xaa, Y7, Y6, Y6
+	VBLENDPS     $0xcc, Y2, Y0, Y0
+	VBLENDPS     $0xcc, Y6, Y4, Y4
+	VBLENDPS     $0xf0, Y4, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	MOVQ         32(AX), DX
+	MOVL         DX, SI
+	VBROADCASTSS (BX)(SI*4), Y0
+	SHRQ         $0x20, DX
+	VBROADCASTSS (BX)(DX*4), Y1
+	MOVQ         40(AX), DX
+	MOVL         DX, SI
+	VBROADCASTSS (BX)(SI*4), Y2
+	SHRQ         $0x20, DX
+	VBROADCASTSS (BX)(DX*4), Y3
+	MOVQ         48(AX), DX
+	MOVL         DX, SI
+	VBROADCASTSS (BX)(SI*4), Y4
+	SHRQ         $0x20, DX
+	VBROADCASTSS (BX)(DX*4), Y5
+	MOVQ         56(AX), DX
+	MOVL         DX, SI
+	VBROADCASTSS (BX)(SI*4), Y6
+	SHRQ         $0x20, DX
+	VBROADCASTSS (BX)(DX*4), Y7
+	VBLENDPS     $0xaa, Y1, Y0, Y0
+	VBLENDPS     $0xaa, Y3, Y2, Y2
+	VBLENDPS     $0xaa, Y5, Y4, Y4
+	VBLENDPS     $0xaa, Y7, Y6, Y6
+	VBLENDPS     $0xcc, Y2, Y0, Y0
+	VBLENDPS     $0xcc, Y6, Y4, Y4
+	VBLENDPS     $0xf0, Y4, Y0, Y0
+	VMOVUPS      Y0, 32(AX)
+	ADDQ         $+64, AX
+	DECQ         CX
+	JNZ          loop71
 	VZEROUPPER
 	RET
 
@@ -3341,7 +3380,7 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-32
 	MOVQ terms+16(FP), CX
 	MOVQ count+24(FP), DX
 
-loop71:
+loop72:
 	MOVQ         weights+8(FP), BX
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS 4(CX), Y1
@@ -3353,7 +3392,7 @@ loop71:
 	VBROADCASTSS 28(CX), Y7
 	MOVQ         $0x00000008, SI
 
-loop72:
+loop73:
 	VMULPS      (BX), Y0, Y8
 	VMULPS      32(BX), Y0, Y9
 	VMULPS      64(BX), Y0, Y10
@@ -3397,10 +3436,10 @@ loop72:
 	ADDQ        $+128, BX
 	ADDQ        $+128, AX
 	DECQ        SI
-	JNZ         loop72
+	JNZ         loop73
 	ADDQ        $+1024, CX
 	DECQ        DX
-	JNZ         loop71
+	JNZ         loop72
 	VZEROUPPER
 	RET
 
@@ -3411,7 +3450,7 @@ TEXT ·sumColumnsAVX2(SB), NOSPLIT, $0-32
 	MOVQ terms+16(FP), CX
 	MOVQ count+24(FP), DX
 
-loop73:
+loop74:
 	MOVQ   weights+8(FP), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -3423,7 +3462,7 @@ loop73:
 	VXORPS Y7, Y7, Y7
 	MOVQ   $0x00000020, SI
 
-loop74:
+loop75:
 	VMOVUPS     (CX), Y8
 	VFMADD231PS (BX), Y8, Y0
 	VFMADD231PS 1024(BX), Y8, Y1
@@ -3436,7 +3475,7 @@ loop74:
 	ADDQ        $+32, BX
 	ADDQ        $+32, CX
 	DECQ        SI
-	JNZ         loop74
+	JNZ         loop75
 	VHADDPS     Y1, Y0, Y0
 	VHADDPS     Y3, Y2, Y2
 	VHADDPS     Y5, Y4, Y4
@@ -3450,7 +3489,7 @@ loop74:
 	VMOVUPS     Y0, (AX)
 	ADDQ        $+1024, AX
 	DECQ        DX
-	JNZ         loop73
+	JNZ         loop74
 	VZEROUPPER
 	RET
 
@@ -3465,11 +3504,11 @@ TEXT ·sumPairsAVX2(SB), NOSPLIT, $0-60
 	LEAQ         1(CX), BX
 	IMULQ        DX, BX
 	VBROADCASTSS margin+48(FP), Y0
-	VPBROADCASTQ data75<>+0(SB), Y1
+	VPBROADCASTQ data76<>+0(SB), Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         count+16(FP), SI
 
-loop76:
+loop77:
 	MOVBQZX (AX), DI
 	IMULQ   DX, DI
 	ADDQ    rows+24(FP), DI
@@ -3479,12 +3518,12 @@ loop76:
 	VXORPS  Y3, Y3, Y3
 	XORQ    R9, R9
 
-loop77:
+loop78:
 	VMOVUPS      (R8)(R9*1), Y4
 	VFMADD231PS  (DI)(R9*1), Y4, Y3
 	ADDQ         $+32, R9
 	CMPQ         R9, DX
-	JLT          loop77
+	JLT          loop78
 	VPERM2F128   $0x01, Y3, Y3, Y4
 	VADDPS       Y4, Y3, Y3
 	VPERMILPS    $0x4e, Y3, Y4
@@ -3501,33 +3540,33 @@ loop77:
 	ADDQ         sums+0(FP), DI
 	XORQ         R9, R9
 
-loop78:
+loop79:
 	VMOVUPS (R8)(R9*1), Y4
 	MOVQ    R8, R10
 	MOVQ    DI, R11
 	ADDQ    R9, R11
 	MOVQ    CX, R12
 
-loop79:
+loop80:
 	VBROADCASTSS (R10), Y5
 	VFMADD213PS  (R11), Y4, Y5
 	VMOVUPS      Y5, (R11)
 	ADDQ         $+4, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          loop79
+	JNZ          loop80
 	VMOVUPS      Y3, Y5
 	VFMADD213PS  (R11), Y4, Y5
 	VMOVUPS      Y5, (R11)
 	ADDQ         $+32, R9
 	CMPQ         R9, DX
-	JLT          loop78
+	JLT          loop79
 	ADDQ         $+4, AX
 	DECQ         SI
-	JNZ          loop76
+	JNZ          loop77
 	VMOVSS       X2, square+56(FP)
 	VZEROUPPER
 	RET
 
-DATA data75<>+0(SB)/8, $0x8000000080000000
-GLOBL data75<>(SB), RODATA|NOPTR, $8
+DATA data76<>+0(SB)/8, $0x8000000080000000
+GLOBL data76<>(SB), RODATA|NOPTR, $8

@@ -51,16 +51,43 @@ func (g *generator) weigh() {
 				g.VPMAXSD(zero, cell, cell)
 				g.VPMINSD(last, cell, cell)
 				g.VORPS(g.apply(g.VANDPS, secondHalf, g.apply(g.VPSLLD, U8(lookupBits-j), edges)), cell, cell)
-			}
-			for j, cell := range t {
-				weight := g.zero()
-				g.VPGATHERDD(g.apply(g.VPCMPEQD, zero, zero), Mem{Base: cells, Index: cell, Scale: 4}, weight)
-				g.VMOVUPS(weight, weights.Offset(j*featureBytes))
+				g.VMOVUPS(cell, weights.Offset(j*featureBytes))
 			}
 			g.advance(weights, 32)
 			g.advance(rows, 32)
 			g.advance(bits, 8)
 		})
+		g.replaceIndices(g.pointer("weights"), cells, 8*tileSide)
+	})
+}
+
+// replaceIndices replaces count 32-bit indices by their values in table. It loads
+// them one by one, because a gather is microcoded on many CPUs, and slower.
+func (g *generator) replaceIndices(at Mem, table reg.Register, count int) {
+	const together = 2 // vectors
+	g.times(count/8/together, func() {
+		for v := range together {
+			two := g.GP64()
+			values := vecs(8, func(lane int) reg.VecVirtual {
+				index := two
+				if lane%2 == 0 {
+					index = g.GP64()
+					g.MOVQ(at.Offset(32*v+4*lane), two)
+					g.MOVL(two.As32(), index.As32())
+				} else {
+					g.SHRQ(U8(32), two)
+				}
+				return g.apply(g.VBROADCASTSS, Mem{Base: table, Index: index, Scale: 4})
+			})
+			for _, lanes := range []U8{0xaa, 0xcc, 0xf0} {
+				values = vecs(len(values)/2, func(k int) reg.VecVirtual {
+					g.VBLENDPS(lanes, values[2*k+1], values[2*k], values[2*k])
+					return values[2*k]
+				})
+			}
+			g.VMOVUPS(values[0], at.Offset(32*v))
+		}
+		g.advance(at, 32*together)
 	})
 }
 
