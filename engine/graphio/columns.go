@@ -1,7 +1,6 @@
 package graphio
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,22 +12,22 @@ const maxTitleRows = 20
 
 // Column names, as [plain] spells them.
 var (
-	endNames = [...]*regexp.Regexp{
-		regexp.MustCompile(`^(node|vertex|id)?(source|src|from|sender|origin|orig|startnode|startid)(node|vertex)?(id|name|label)?$`),
-		regexp.MustCompile(`^(node|vertex|id)?(target|tgt|trg|dst|dest|destination|to|receiver|recipient|sink|endnode|endid)(node|vertex)?(id|name|label)?$`),
+	endNames = [...]scan.Pattern{
+		scan.NewPattern(`^(node|vertex|id)?(source|src|from|sender|origin|orig|startnode|startid)(node|vertex)?(id|name|label)?$`),
+		scan.NewPattern(`^(node|vertex|id)?(target|tgt|trg|dst|dest|destination|to|receiver|recipient|sink|endnode|endid)(node|vertex)?(id|name|label)?$`),
 	}
-	weightNames = [...]*regexp.Regexp{ // the first that a column has wins
-		regexp.MustCompile(`^(edge)?weights?$`),
-		regexp.MustCompile(`^(w|wt|wgt|value|count|strength|sign)$|^(edge)?weight[^e]|weight$`),
+	weightNames = [...]scan.Pattern{ // the first that a column has wins
+		scan.NewPattern(`^(edge)?weights?$`),
+		scan.NewPattern(`^(w|wt|wgt|value|count|strength|sign)$|^(edge)?weight[^e]|weight$`),
 	}
-	indexName = regexp.MustCompile(`^(unnamed0|index|id|edgeid|edge|row|no)$`)
-	timeName  = regexp.MustCompile(`^(t|time|timestamp|date|datetime|day|year)$`)
+	indexName = scan.NewPattern(`^(unnamed0|index|id|edgeid|edge|row|no)$`)
+	timeName  = scan.NewPattern(`^(t|time|timestamp|date|datetime|day|year)$`)
 	// kindName matches words that are far more often the name of a column than of a node.
-	kindName = regexp.MustCompile(`^(node|vertex|user|person|actor|author|character|hero|member|player|student|employee|customer|` +
+	kindName = scan.NewPattern(`^(node|vertex|user|person|actor|author|character|hero|member|player|student|employee|customer|` +
 		`friend|follower|following|neighbou?r|ego|parent|child|caller|citing|cited|gene|protein|species|predator|city|country|airport|` +
 		`word|page|item|product|paper|movie|group|name|id|source|target|from)(id|name)?$`)
 	// pairedName splits a name such as node1 or "Person A" from its mark.
-	pairedName = regexp.MustCompile(`^(.*?)(\d+|[a-z])$`)
+	pairedName = scan.NewPattern(`^(.*?)(\d+|[a-z])$`)
 	markPairs  = []string{"01", "12", "ab", "ij", "uv", "xy"}
 )
 
@@ -88,8 +87,8 @@ func namedEnds(names []string) (ends [2]int, named bool) {
 	return ends, true
 }
 
-func findName(names []string, pattern *regexp.Regexp) int {
-	return slices.IndexFunc(names, func(name string) bool { return pattern.MatchString(plain(name)) })
+func findName(names []string, pattern scan.Pattern) int {
+	return slices.IndexFunc(names, func(name string) bool { return pattern().MatchString(plain(name)) })
 }
 
 // recurs reports whether one of the row's first two cells is a label in another row.
@@ -132,14 +131,14 @@ func isHeader(row scan.Row, body []scan.Row) bool {
 	}
 	stem, paired := commonStem(row.Cells[0], row.Cells[1])
 	return paired && !slices.ContainsFunc(append(column(body, 0), column(body, 1)...), func(label string) bool {
-		parts := pairedName.FindStringSubmatch(plain(label))
+		parts := pairedName().FindStringSubmatch(plain(label))
 		return parts != nil && parts[1] == stem
 	})
 }
 
 // commonStem reports whether two names differ only as node1 and node2, or u and v, do.
 func commonStem(first, second string) (stem string, paired bool) {
-	a, b := pairedName.FindStringSubmatch(plain(first)), pairedName.FindStringSubmatch(plain(second))
+	a, b := pairedName().FindStringSubmatch(plain(first)), pairedName().FindStringSubmatch(plain(second))
 	if a == nil || b == nil || a[1] != b[1] {
 		return "", false
 	}
@@ -193,14 +192,14 @@ func alignNames(header scan.Row, body []scan.Row) []string {
 	return header.Cells
 }
 
-var nameSeparators = regexp.MustCompile(`\s*[,;\t]\s*|\s+`)
+var nameSeparators = scan.NewPattern(`\s*[,;\t]\s*|\s+`)
 
 // commentedNames returns the names in a last comment such as "# source, target, time".
 func commentedNames(sample scan.Sample) []string {
 	if len(sample.Comments) == 0 || len(sample.Rows) == 0 {
 		return nil
 	}
-	names := nameSeparators.Split(strings.TrimLeft(sample.Comments[len(sample.Comments)-1], "#% \t"), -1)
+	names := nameSeparators().Split(strings.TrimLeft(sample.Comments[len(sample.Comments)-1], "#% \t"), -1)
 	ends, named := namedEnds(names)
 	if _, paired := commonStem(names[0], names[min(1, len(names)-1)]); (paired || named && ends == [2]int{0, 1}) && len(names) == usual(sample.Rows, width) {
 		return names
@@ -244,7 +243,7 @@ func (c *columns) firstTwo() [2]int {
 		numbered := counts(column(c.body, 0))
 		if len(c.names) > free[2] {
 			_, paired := commonStem(c.names[free[1]], c.names[free[2]])
-			if indexName.MatchString(plain(c.names[0])) && (numbered || paired) || timeName.MatchString(plain(c.names[0])) {
+			if indexName().MatchString(plain(c.names[0])) && (numbered || paired) || timeName().MatchString(plain(c.names[0])) {
 				free = free[1:]
 			}
 		} else if numbered && len(c.body) > 2 && mostly(column(c.body, free[1]), isText) && mostly(column(c.body, free[2]), isText) {

@@ -3,9 +3,10 @@ package graphio
 import (
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"example.com/rggbench/engine/graphio/internal/scan"
 	"example.com/rggbench/engine/input"
@@ -13,27 +14,27 @@ import (
 
 // foreign lists files that would otherwise pass for an edge list, or for mere binary.
 var foreign = []struct {
-	start *regexp.Regexp
+	start scan.Pattern
 	what  string
 }{
-	{regexp.MustCompile(`^PK\x03\x04`), "a zip archive, workbook or .npz file"},
-	{regexp.MustCompile(`^BZh\d1AY&SY|^.7zXZ\x00`), "compressed, but not with gzip"},
-	{regexp.MustCompile(`(?s)^.{257}ustar[ \x00]`), "a tar archive"},
-	{regexp.MustCompile(`(?i)^\s*<(\?xml|!doctype|html|graphml|gexf)`), "XML or HTML"},
-	{regexp.MustCompile(`^\s*(\{\s*"[^"]*"\s*:|\[\s*[\[{])`), "JSON"},
-	{regexp.MustCompile(`(?m)^\s*graph\s*\[`), "GML"},
-	{regexp.MustCompile(`(?m)^\s*(strict )?(di)?graph( \S+)?\s*\{`), "Graphviz DOT"},
-	{regexp.MustCompile(`(?im)^\*(vertices|network)\s`), "a Pajek network"},
-	{regexp.MustCompile(`(?m)^p\s+[a-z]+\s+\d+\s+\d+\s*\n(c\b.*\n|\n)*[ae]\s`), "a DIMACS challenge file"},
-	{regexp.MustCompile(`^nodedef>`), "a GDF file"},
-	{regexp.MustCompile(`^version https://git-lfs`), "a Git LFS pointer and not the data"},
+	{scan.NewPattern(`^PK\x03\x04`), "a zip archive, workbook or .npz file"},
+	{scan.NewPattern(`^BZh\d1AY&SY|^.7zXZ\x00`), "compressed, but not with gzip"},
+	{scan.NewPattern(`(?s)^.{257}ustar[ \x00]`), "a tar archive"},
+	{scan.NewPattern(`(?i)^\s*<(\?xml|!doctype|html|graphml|gexf)`), "XML or HTML"},
+	{scan.NewPattern(`^\s*(\{\s*"[^"]*"\s*:|\[\s*[\[{])`), "JSON"},
+	{scan.NewPattern(`(?m)^\s*graph\s*\[`), "GML"},
+	{scan.NewPattern(`(?m)^\s*(strict )?(di)?graph( \S+)?\s*\{`), "Graphviz DOT"},
+	{scan.NewPattern(`(?im)^\*(vertices|network)\s`), "a Pajek network"},
+	{scan.NewPattern(`(?m)^p\s+[a-z]+\s+\d+\s+\d+\s*\n(c\b.*\n|\n)*[ae]\s`), "a DIMACS challenge file"},
+	{scan.NewPattern(`^nodedef>`), "a GDF file"},
+	{scan.NewPattern(`^version https://git-lfs`), "a Git LFS pointer and not the data"},
 }
 
 // refuseForeign returns an input error that names what a file is, if it is of no format read here.
 func refuseForeign(head []byte, guess bool) error {
 	head = head[:min(len(head), 2048)]
 	for _, kind := range foreign {
-		if guess && kind.start.Match(head) {
+		if guess && kind.start().Match(head) {
 			return input.Errorf("this is %s: save the graph as an edge list, a matrix, Matrix Market, METIS or .npy", kind.what)
 		}
 	}
@@ -140,7 +141,9 @@ func isInteger(cell string) bool {
 // isText reports whether a cell is filled, and not with a weight.
 func isText(cell string) bool { return cell != "" && !isWeight(cell) }
 
-var punctuation = regexp.MustCompile(`[^\pL\pN]+`)
+var punctuation = scan.NewPattern(`[^\pL\pN]+`)
 
 // plain returns a name in lower case, with only its letters and digits.
-func plain(name string) string { return punctuation.ReplaceAllString(strings.ToLower(name), "") }
+func plain(name string) string {
+	return punctuation().ReplaceAllString(strings.ToLower(norm.NFC.String(name)), "")
+}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -92,6 +91,9 @@ func (r *reader) readEdgeList(ctx context.Context, sample scan.Sample, stated pr
 
 // checkShape refuses tables that would read as an edge list, but most likely are none.
 func (l *list) checkShape(guess bool) error {
+	if guess && len(l.names) == 2 && findName(l.names, weightNames[0]) >= 0 {
+		return input.Errorf("the header names a weight and only one other column, but an edge needs two nodes")
+	}
 	if !guess || l.header != nil || len(l.body) == 0 {
 		return nil
 	}
@@ -115,7 +117,7 @@ func (l *list) checkShape(guess bool) error {
 }
 
 // dictionaryWeight finds the weight in NetworkX's {'weight': 2.5} or {'weight': np.float64(2.5)}.
-var dictionaryWeight = regexp.MustCompile(`[{ ]['"]+weight['"]+: *(?:np\.\w+\()?['"]*([^,})'"]*)`)
+var dictionaryWeight = scan.NewPattern(`[{ ]['"]+weight['"]+: *(?:np\.\w+\()?['"]*([^,})'"]*)`)
 
 // entry reads the splitter's row. A repeat of the header, as where files were joined, is skipped.
 func (l *list) entry(s *scan.Splitter, keys *assemble.Batch) (e entry, err error) {
@@ -153,7 +155,7 @@ func (l *list) entry(s *scan.Splitter, keys *assemble.Batch) (e entry, err error
 	e.weight = 1
 	switch {
 	case l.names == nil && len(cells) > 2 && bytes.HasPrefix(cells[2], []byte("{")):
-		if found := dictionaryWeight.FindSubmatch(s.Raw); found != nil {
+		if found := dictionaryWeight().FindSubmatch(s.Raw); found != nil {
 			e.weight, err = l.layout.listWeight(found[1])
 		}
 	case l.weight >= 0 && l.weight < len(cells) && len(cells[l.weight]) > 0:
@@ -196,6 +198,23 @@ func (r *reader) checkStrays(rows int64) error {
 	return nil
 }
 
+// equalNumbers returns the first two of the sorted labels that spell one number, if any do.
+func equalNumbers(labels []string) (a, b string) {
+	const exactDigits = 15
+	last := math.NaN()
+	for k, label := range labels {
+		value, ok := scan.Number(label)
+		if !ok || math.Abs(value) >= math.Pow10(exactDigits) {
+			break
+		}
+		if value == last {
+			return labels[k-1], label
+		}
+		last = value
+	}
+	return "", ""
+}
+
 // reportGuesses tells of the rows whose meaning was a guess.
 func (r *reader) reportGuesses(ctx context.Context, sample scan.Sample, l *list, rows int64) error {
 	if l.titles > 0 && l.header == nil {
@@ -203,6 +222,9 @@ func (r *reader) reportGuesses(ctx context.Context, sample scan.Sample, l *list,
 	}
 	if k := slices.IndexFunc(sample.Tagged, func(row scan.Row) bool { return isText(row.Cell(1)) && recurs(row, l.body) }); k >= 0 && sample.TagWidth == 0 {
 		r.notice("line %d was skipped as a comment: if it is an edge, put its first label in quotes", sample.Tagged[k].From.Line)
+	}
+	if a, b := equalNumbers(r.Labels); a != b {
+		r.notice("the labels %q and %q are the same number, but are different nodes", a, b)
 	}
 	if l.bipartite {
 		r.notice("the file is bipartite, so the nodes of its two columns are kept apart, as \"left 1\" and \"right 1\"")

@@ -3,7 +3,6 @@ package graphio
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"sync/atomic"
@@ -152,7 +151,7 @@ func (r *reader) placeRow(i int, row matrixRow, places []int) (assemble.Bits, er
 }
 
 // defaultName matches the names that R and pandas give to columns that have none.
-var defaultName = regexp.MustCompile(`^[vx]?(\d+)$`)
+var defaultName = scan.NewPattern(`^[vx]?(\d+)$`)
 
 // matchLabels sets the labels. If the columns are in another order than the rows, it returns the row of each.
 func (r *reader) matchLabels(g grid, rows []matrixRow) (places []int, err error) {
@@ -181,7 +180,7 @@ func (r *reader) matchLabels(g grid, rows []matrixRow) (places []int, err error)
 	for j, name := range g.names {
 		// R turns the column name "3 a" into X3.a.
 		spelt, label := plain(name), plain(r.Labels[j])
-		number := defaultName.FindStringSubmatch(spelt)
+		number := defaultName().FindStringSubmatch(spelt)
 		if r.Format != Matrix && spelt != label && spelt != "x"+label && (number == nil || number[1] != strconv.Itoa(j) && number[1] != strconv.Itoa(j+1)) {
 			return nil, scan.Errorf(rows[j].line, "the row is labelled %.40q but its column %.40q: if they are the same nodes in the same order, use --format matrix", r.Labels[j], name)
 		}

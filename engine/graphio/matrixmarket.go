@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,10 +10,10 @@ import (
 	"example.com/rggbench/engine/input"
 )
 
-var bannerStart = regexp.MustCompile(`(?i)^%+\s*MatrixMarket\s+(matrix|vector|graph)\b`)
+var bannerStart = scan.NewPattern(`(?i)^%+\s*MatrixMarket\s+(matrix|vector|graph)\b`)
 
 func hasBanner(sample scan.Sample) bool {
-	return slices.ContainsFunc(sample.Comments, bannerStart.MatchString)
+	return slices.ContainsFunc(sample.Comments, bannerStart().MatchString)
 }
 
 // lostItsBanner reports whether the first row is a size line, n n entries, and no weighted loop.
@@ -50,7 +49,7 @@ func readBanner(sample scan.Sample) (b banner, err error) {
 	b.body.Next()
 	words := []string{"coordinate"}
 	if b.pattern = usual(sample.Rows[1:], width) < 3; hasBanner(sample) {
-		words = strings.Fields(strings.ToLower(sample.Comments[slices.IndexFunc(sample.Comments, bannerStart.MatchString)]))
+		words = strings.Fields(strings.ToLower(sample.Comments[slices.IndexFunc(sample.Comments, bannerStart().MatchString)]))
 		b.pattern = slices.Contains(words, "pattern")
 	}
 	b.array, b.skew = slices.Contains(words, "array"), slices.Contains(words, "skew-symmetric")

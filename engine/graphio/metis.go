@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"example.com/rggbench/engine/graphio/internal/assemble"
@@ -18,14 +17,14 @@ type metisHeader struct {
 	body     scan.Block
 }
 
-var metisHeaderLine = regexp.MustCompile(`^(\d{1,18})\s+(\d{1,18})(?:\s+0*([01]{1,3})(?:\s+(\d{1,6}))?)?\s*(%.*)?$`)
+var metisHeaderLine = scan.NewPattern(`^(\d{1,18})\s+(\d{1,18})(?:\s+0*([01]{1,3})(?:\s+(\d{1,6}))?)?\s*(%.*)?$`)
 
 func readMETISHeader(b scan.Block) (h metisHeader, err error) {
 	var line []byte
 	for len(b.Data) > 0 && (len(line) == 0 || scan.IsComment(line)) {
 		line = scan.Trim(b.Next())
 	}
-	parts := metisHeaderLine.FindStringSubmatch(string(line[:min(len(line), 256)]))
+	parts := metisHeaderLine().FindStringSubmatch(string(line[:min(len(line), 256)]))
 	if parts == nil {
 		return h, scan.Errorf(b.Line-1, "%.60q is no METIS header, which gives the nodes, the edges and perhaps a format such as 011", line)
 	}

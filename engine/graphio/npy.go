@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 	"sync"
 	"unsafe"
@@ -16,7 +15,6 @@ import (
 	"example.com/rggbench/engine/input"
 	"example.com/rggbench/engine/result"
 	"example.com/rggbench/engine/sched"
-	"example.com/rggbench/kernels"
 )
 
 // array is the header of a two-dimensional .npy file. Libraries that read one
@@ -30,9 +28,9 @@ type array struct {
 }
 
 var (
-	npyType  = regexp.MustCompile(`'descr':\s*'([<>|=]?)(b1|[iu][1248]|f[248])'`)
-	npyOrder = regexp.MustCompile(`'fortran_order':\s*(True|False)`)
-	npyShape = regexp.MustCompile(`'shape':\s*\((\d{1,18})L?,\s*(\d{1,18})L?,?\s*\)`)
+	npyType  = scan.NewPattern(`'descr':\s*'([<>|=]?)(b1|[iu][1248]|f[248])'`)
+	npyOrder = scan.NewPattern(`'fortran_order':\s*(True|False)`)
+	npyShape = scan.NewPattern(`'shape':\s*\((\d{1,18})L?,\s*(\d{1,18})L?,?\s*\)`)
 )
 
 func readArrayHeader(s *scan.Source) (a array, err error) {
@@ -61,7 +59,7 @@ func readArrayHeader(s *scan.Source) (a array, err error) {
 		return a, err
 	}
 	text := strings.TrimSpace(strings.ReplaceAll(string(header), `"`, "'"))
-	dtype, order, shape := npyType.FindStringSubmatch(text), npyOrder.FindStringSubmatch(text), npyShape.FindStringSubmatch(text)
+	dtype, order, shape := npyType().FindStringSubmatch(text), npyOrder().FindStringSubmatch(text), npyShape().FindStringSubmatch(text)
 	if dtype == nil || order == nil || shape == nil {
 		return a, input.Errorf("the array must have two dimensions and hold bools, integers or floats, but its header is %.120q", text)
 	}
@@ -139,33 +137,13 @@ func (r *reader) readNPY(ctx context.Context) error {
 		return err
 	}
 	n := int(a.rows)
-	var (
-		band []assemble.Bits
-		data = make([][]byte, len(r.tallies)) // a row for each thread
-	)
+	var rows *arrayRows // made once the graph is known to fit
 	// A transposed matrix is the same undirected graph, so the order matters only to messages.
 	r.Graph, err = r.job.Dense(ctx, n, func(lo, hi int) ([]assemble.Bits, error) {
-		if band == nil {
-			band = assemble.NewRows(min(n, kernels.TileSide), n)
+		if rows == nil {
+			rows = &arrayRows{reader: r, array: a, band: assemble.NewRows(min(n, side), n), data: make([][]byte, len(r.tallies))}
 		}
-		// Threads take turns to read the next row, and pack it at the same time.
-		var turn sync.Mutex
-		next, faults := lo, make([]error, hi-lo)
-		err := sched.For(ctx, len(data), hi-lo, func(worker, _ int) {
-			if data[worker] == nil {
-				data[worker] = make([]byte, 8*assemble.RowBytes(n)*a.size+8)
-			}
-			turn.Lock()
-			i, err := next, r.source.Fill(data[worker][:n*a.size])
-			next++
-			turn.Unlock()
-			if err != nil {
-				faults[i-lo] = fmt.Errorf("%w in row %d of %d", err, i+1, n)
-			} else {
-				faults[i-lo] = r.packRow(&a, band[i-lo], data[worker], i, &r.tallies[worker])
-			}
-		})
-		return band[:hi-lo], cmp.Or(err, cmp.Or(faults...))
+		return rows.band[:hi-lo], rows.read(ctx, lo, hi)
 	})
 	if err != nil {
 		return err
@@ -173,8 +151,41 @@ func (r *reader) readNPY(ctx context.Context) error {
 	return r.source.End()
 }
 
-// packRow sets row to the edges in data, which is row i padded with zeros to the length of row and 8 bytes more.
-func (r *reader) packRow(a *array, row assemble.Bits, data []byte, i int, t *tally) error {
+// arrayRows turns the rows of a square array into bits.
+type arrayRows struct {
+	reader *reader
+	array
+	band []assemble.Bits
+	data [][]byte // for each thread, the rows that it has read
+}
+
+// read fills the band. Threads take turns to read the next few rows, and pack them at the same time.
+func (a *arrayRows) read(ctx context.Context, lo, hi int) error {
+	const turnBytes = 128 << 10
+	var turn sync.Mutex
+	size, stride := int(a.cols)*a.size, 8*len(a.band[0])*a.size+8
+	step, next, faults := min(side, max(1, turnBytes/stride)), lo, make([]error, hi-lo)
+	err := sched.For(ctx, len(a.data), (hi-lo+step-1)/step, func(worker, _ int) {
+		if a.data[worker] == nil {
+			a.data[worker] = make([]byte, step*stride)
+		}
+		turn.Lock()
+		first, end := next, min(hi, next+step)
+		for ; next < end; next++ {
+			if err := a.reader.source.Fill(a.data[worker][(next-first)*stride:][:size]); err != nil {
+				faults[next-lo] = fmt.Errorf("%w in row %d of %d", err, next+1, a.rows)
+			}
+		}
+		turn.Unlock()
+		for i := first; i < end && faults[i-lo] == nil; i++ {
+			faults[i-lo] = a.pack(a.band[i-lo], a.data[worker][(i-first)*stride:], i, &a.reader.tallies[worker])
+		}
+	})
+	return cmp.Or(err, cmp.Or(faults...))
+}
+
+// pack sets row to the edges in data, which is row i padded with zeros to the length of row and 8 bytes more.
+func (a *arrayRows) pack(row assemble.Bits, data []byte, i int, t *tally) error {
 	one, size := a.one(), a.size
 	for g := 0; g < len(row); g++ {
 		plain := row[g:]
@@ -187,7 +198,7 @@ func (r *reader) packRow(a *array, row assemble.Bits, data []byte, i int, t *tal
 		row[g] = 0
 		for j := 8 * g; j < 8*g+8; j++ {
 			weight := a.value(data[j*size:])
-			edge, err := t.cell(&r.Layout, weight, i == j)
+			edge, err := t.cell(&a.reader.Layout, weight, i == j)
 			if i != j && (math.IsNaN(weight) || math.IsInf(weight, 0)) {
 				err = input.Errorf("%v is not a finite number", weight)
 			}
@@ -204,25 +215,31 @@ func (r *reader) packRow(a *array, row assemble.Bits, data []byte, i int, t *tal
 	return nil
 }
 
-// packZerosAndOnes sets a byte of row for each eight elements of data, until
-// it meets an element that is neither 0 nor 1. It returns how many bytes it has set.
+// packZerosAndOnes sets a byte of row for each eight elements of data, at most
+// until it meets an element that is neither 0 nor 1. It returns how many bytes it has set.
 func packZerosAndOnes(row, data []byte, size int, one uint64) int {
 	switch size {
 	case 1:
-		for g := range row {
-			word := binary.LittleEndian.Uint64(data[8*g:])
-			if word&^0x0101010101010101 != 0 {
-				return g
-			}
-			row[g] = byte(word * 0x0102040810204080 >> 56)
-		}
-		return len(row)
+		return packBytes(row, data)
 	case 2:
 		return packWords[uint16](row, data, one)
 	case 4:
 		return packWords[uint32](row, data, one)
 	}
 	return packWords[uint64](row, data, one)
+}
+
+// packBytes goes four bytes of row at a time, and so may leave up to three.
+func packBytes(row, data []byte) (set int) {
+	const ones, gather = 0x0101010101010101, 0x0102040810204080 // the product has the eight low bits in its top byte
+	for load := binary.LittleEndian.Uint64; len(row) >= 4 && len(data) >= 32; row, data, set = row[4:], data[32:], set+4 {
+		a, b, c, d := load(data), load(data[8:]), load(data[16:]), load(data[24:])
+		if (a|b|c|d)&^ones != 0 {
+			break
+		}
+		row[0], row[1], row[2], row[3] = byte(a*gather>>56), byte(b*gather>>56), byte(c*gather>>56), byte(d*gather>>56)
+	}
+	return set
 }
 
 func packWords[T uint16 | uint32 | uint64](row, data []byte, one uint64) int {

@@ -1,8 +1,6 @@
 package graphio
 
 import (
-	"regexp"
-
 	"example.com/rggbench/engine/graphio/internal/scan"
 )
 
@@ -10,10 +8,10 @@ import (
 const nodeRange = "# nodes 0 to %d\n"
 
 var (
-	konectKind  = regexp.MustCompile(`^%\s*(sym|asym|bip)\s+[a-z]+$`)
-	konectSizes = regexp.MustCompile(`^%\s*(\d+)\s+(\d+)\s+(\d+)$`)
-	snapSizes   = regexp.MustCompile(`^#\s*Nodes:\s*\d+\s+Edges:\s*(\d+)$`)
-	ownRange    = regexp.MustCompile(`^# nodes 0 to (\d+)$`)
+	konectKind  = scan.NewPattern(`^%\s*(sym|asym|bip)\s+[a-z]+$`)
+	konectSizes = scan.NewPattern(`^%\s*(\d+)\s+(\d+)\s+(\d+)$`)
+	snapSizes   = scan.NewPattern(`^#\s*Nodes:\s*\d+\s+Edges:\s*(\d+)$`)
+	ownRange    = scan.NewPattern(`^# nodes 0 to (\d+)$`)
 )
 
 // preamble is what the comments above an edge list say about it.
@@ -27,14 +25,14 @@ type preamble struct {
 
 func readPreamble(comments []string) (p preamble) {
 	for _, comment := range comments {
-		if kind := konectKind.FindStringSubmatch(comment); kind != nil {
+		if kind := konectKind().FindStringSubmatch(comment); kind != nil {
 			p.isList, p.konect, p.bipartite = true, true, kind[1] == "bip"
-		} else if sizes := konectSizes.FindStringSubmatch(comment); sizes != nil && p.konect {
+		} else if sizes := konectSizes().FindStringSubmatch(comment); sizes != nil && p.konect {
 			p.rows, _ = scan.Integer(sizes[1])
-		} else if sizes := snapSizes.FindStringSubmatch(comment); sizes != nil {
+		} else if sizes := snapSizes().FindStringSubmatch(comment); sizes != nil {
 			p.isList = true
 			p.rows, _ = scan.Integer(sizes[1])
-		} else if last := ownRange.FindStringSubmatch(comment); last != nil {
+		} else if last := ownRange().FindStringSubmatch(comment); last != nil {
 			p.isList = true
 			p.nodes, _ = scan.Integer(last[1])
 			p.nodes++

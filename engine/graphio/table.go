@@ -3,7 +3,6 @@ package graphio
 import (
 	"context"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,9 +17,9 @@ import (
 
 // Column names, as [plain] spells them.
 var (
-	rowName        = regexp.MustCompile(`^(|unnamed0|index|id|row|no|node|nodeid|label|name|point)$`)
-	coordinateName = regexp.MustCompile(`^x\d+$`)
-	knotNames      = [...]*regexp.Regexp{regexp.MustCompile(`^(t|x|innerproduct)$`), regexp.MustCompile(`^(f|ft|p|y|prob|probability)$`)}
+	rowName        = scan.NewPattern(`^(unnamed0|index|id|row|no|node|nodeid|label|name|point)$`)
+	coordinateName = scan.NewPattern(`^x\d+$`)
+	knotNames      = [...]scan.Pattern{scan.NewPattern(`^(t|x|innerproduct)$`), scan.NewPattern(`^(f|ft|p|y|prob|probability)$`)}
 )
 
 // ReadPoints reads one point a row from a .npy file or a text table. Of the options it uses Memory and Stdin.
@@ -64,7 +63,7 @@ func ReadLinkTable(path string) (*model.Table, error) {
 // pointColumns picks x1, x2, … if the header has them, as nodes.csv does.
 func pointColumns(names []string) (picked []int) {
 	for k, name := range names {
-		if coordinateName.MatchString(plain(name)) {
+		if coordinateName().MatchString(plain(name)) {
 			picked = append(picked, k)
 		}
 	}
@@ -79,7 +78,7 @@ func pointColumns(names []string) (picked []int) {
 	return picked
 }
 
-var axisNames = [...]*regexp.Regexp{regexp.MustCompile(`^x$`), regexp.MustCompile(`^y$`), regexp.MustCompile(`^z$`), regexp.MustCompile(`^[a-w]$`)}
+var axisNames = [...]scan.Pattern{scan.NewPattern(`^x$`), scan.NewPattern(`^y$`), scan.NewPattern(`^z$`), scan.NewPattern(`^[a-w]$`)}
 
 func knotColumns(names []string) []int {
 	if picked := []int{findName(names, knotNames[0]), findName(names, knotNames[1])}; slices.Min(picked) >= 0 {
@@ -171,10 +170,10 @@ func findTable(rows []scan.Row) (names []string, body []scan.Row) {
 // isDefaultHeader reports whether a row is pandas' 0,1,2,… and no data. Pandas writes the number 1 as 1.0.
 func isDefaultHeader(row scan.Row, body []scan.Row) bool {
 	names := row.Cells[:width(row)]
-	if len(body) == 0 || len(names) < 2 || !counts(names[1:]) || names[0] != "" && !counts(names) {
+	if len(body) == 0 || len(names) < 2 || !counts(names[1:]) || !counts(names) && (names[0] != "" || len(names) == 2) {
 		return false
 	}
-	if names[0] == "" || len(names) > 2 {
+	if len(names) > 2 {
 		return true
 	}
 	// A link may start at the knot (0, 1), but then no t below 0 follows.
@@ -186,7 +185,7 @@ func isDefaultHeader(row scan.Row, body []scan.Row) bool {
 func numberColumns(names []string, body []scan.Row) (picked []int) {
 	for k := range usual(body, width) {
 		cells := column(body, k)
-		index := k < len(names) && rowName.MatchString(plain(names[k])) || k == 0 && len(body) > 2 && counts(cells)
+		index := k < len(names) && (names[k] == "" || rowName().MatchString(plain(names[k]))) || k == 0 && len(body) > 2 && counts(cells)
 		if !index && 2*scan.Count(cells, scan.IsNumber) >= len(cells) {
 			picked = append(picked, k)
 		}

@@ -22,21 +22,22 @@ func npy(dtype string, rows, cols int, fortran bool, values any) string {
 }
 
 var pointFiles = map[string]string{
-	"plain":               "0.5 0\n-0.25 0.5\n0 1\n",
-	"header":              "a,b\n.5,0\n-.25,.5\n0,1\n",
-	"decimal commas":      "Points of 2024;\n;\nx;y\n0,5;0\n-0,25;0,5\n0;1\n",
-	"comments":            "# x y\n5e-1 0.0\n\n-2.5e-1 0.5 # note\n0 1",
-	"pandas":              ",0,1\n0,0.5,0.0\n1,-0.25,0.5\n2,0.0,1.0\n",
-	"pandas, no index":    "0,1\n0.5,0.0\n-0.25,0.5\n0.0,1.0\n",
-	"pandas, no header":   "0,0.5,0.0\n1,-0.25,0.5\n2,0.0,1.0\n",
-	"write.csv":           "\"\",\"V1\",\"V2\"\n\"1\",0.5,0\n\"2\",-0.25,0.5\n\"3\",0,1\n",
-	"write.table":         "\"V1\" \"V2\"\n\"7\" 0.5 0\n\"8\" -0.25 0.5\n\"9\" 0 1\n",
-	"labels and remarks":  "ann,0.5,0,ok\nbob,-0.25,0.5,\ncy,0,1,ok\n",
-	"axes in other order": "y,class,x\n0,3,0.5\n0.5,1,-0.25\n1,2,0\n",
-	"nodes.csv":           "node,degree,norm,x1,x2,norm_is_bound\n7,1,0.5,0.5,0,0\n9,2,0.6,-0.25,0.5,0\n4,1,1,0,1,1\n",
-	"npy":                 npy("<f8", 3, 2, false, []float64{0.5, 0, -0.25, 0.5, 0, 1}),
-	"npy by columns":      npy("<f4", 3, 2, true, []float32{0.5, -0.25, 0, 0, 0.5, 1}),
-	"npy of halves":       gzipped(npy("<f2", 3, 2, false, []uint16{0x3800, 0, 0xB400, 0x3800, 0, 0x3C00})),
+	"plain":                  "0.5 0\n-0.25 0.5\n0 1\n",
+	"header":                 "a,b\n.5,0\n-.25,.5\n0,1\n",
+	"decimal commas":         "Points of 2024;\n;\nx;y\n0,5;0\n-0,25;0,5\n0;1\n",
+	"comments":               "# x y\n5e-1 0.0\n\n-2.5e-1 0.5 # note\n0 1",
+	"units and a minus sign": "x,y\n-,-\n0.5,0\n−0.25,0.5\n0,1\n",
+	"pandas":                 ",0,1\n0,0.5,0.0\n1,-0.25,0.5\n2,0.0,1.0\n",
+	"pandas, no index":       "0,1\n0.5,0.0\n-0.25,0.5\n0.0,1.0\n",
+	"pandas, no header":      "0,0.5,0.0\n1,-0.25,0.5\n2,0.0,1.0\n",
+	"write.csv":              "\"\",\"V1\",\"V2\"\n\"1\",0.5,0\n\"2\",-0.25,0.5\n\"3\",0,1\n",
+	"write.table":            "\"V1\" \"V2\"\n\"7\" 0.5 0\n\"8\" -0.25 0.5\n\"9\" 0 1\n",
+	"labels and remarks":     "ann,0.5,0,ok\nbob,-0.25,0.5,\ncy,0,1,ok\n",
+	"axes in other order":    "y,class,x\n0,3,0.5\n0.5,1,-0.25\n1,2,0\n",
+	"nodes.csv":              "node,degree,norm,x1,x2,norm_is_bound\n7,1,0.5,0.5,0,0\n9,2,0.6,-0.25,0.5,0\n4,1,1,0,1,1\n",
+	"npy":                    npy("<f8", 3, 2, false, []float64{0.5, 0, -0.25, 0.5, 0, 1}),
+	"npy by columns":         npy("<f4", 3, 2, true, []float32{0.5, -0.25, 0, 0, 0.5, 1}),
+	"npy of halves":          gzipped(npy("<f2", 3, 2, false, []uint16{0x3800, 0, 0xB400, 0x3800, 0, 0x3C00})),
 }
 
 func TestReadPoints(t *testing.T) {
@@ -48,6 +49,7 @@ func TestReadPoints(t *testing.T) {
 	}
 	for text, cause := range map[string]string{
 		"x,y\n":                                        "no rows of numbers",
+		"x,y\n#DIV/0!,0.1\n0,0\n":                      `:2: "#DIV/0!", in column 1`,
 		"0.1\n0.2\n":                                   "from 2 to 256 columns",
 		"0.1 0.2\n0.9 0.9\n":                           ":2: the point has norm 1.27279",
 		"0.1,0.2\n0.1,NaN\n0,0\n":                      `:2: "NaN", in column 2`,

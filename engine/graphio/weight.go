@@ -22,10 +22,19 @@ type tally struct {
 	_                      [88]byte // keeps threads off each other's cache lines
 }
 
+var thousands = scan.NewPattern(`^-?[1-9]\d{0,2}([,.' \x{A0}\x{202F}]\d{3})+([.,]\d+)?$`)
+
 // parseWeight reads a number, or a truth value as pandas and R write it.
+// Of a number with its digits in groups, such as 1,234.5, it keeps only the sign and that it is large.
 func parseWeight(cell []byte) (float64, bool) {
 	if weight, ok := scan.Number(cell); ok {
 		return weight, true
+	}
+	if len(cell) > 0 && cell[0] <= '9' && thousands().Match(cell) {
+		if cell[0] == '-' {
+			return -1000, true
+		}
+		return 1000, true
 	}
 	if bytes.EqualFold(cell, []byte("true")) {
 		return 1, true
@@ -41,7 +50,7 @@ func isWeight(cell string) bool {
 // isEdge reports whether a weight makes an edge.
 func (l *Layout) isEdge(weight float64) (bool, error) {
 	if weight < 0 && l.Weights == auto {
-		return false, input.Errorf("the weight %v is negative, which could mean an edge or none: use --weights nonzero or --weights positive", weight)
+		return false, input.Errorf("the weight is negative, which could mean an edge or none: use --weights nonzero or --weights positive")
 	}
 	return weight > 0 || weight < 0 && l.Weights != positive, nil
 }

@@ -202,10 +202,12 @@ func Width[T string | []byte](cells []T) int {
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
+// noComment matches a spreadsheet's error, and a letter escaped as in a URL.
+var noComment = NewPattern(`^(#(N/A\b|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)|%[C-F][0-9A-F]%)`)
+
 // IsComment reports whether text, trimmed and not empty, starts a comment.
-// A letter escaped as in a URL, such as %C3%85, does not.
 func IsComment(text []byte) bool {
-	return text[0] == '#' || text[0] == '%' && (len(text) < 6 || text[3] != '%' || text[1] < 'C' || text[1] > 'F')
+	return (text[0] == '#' || text[0] == '%') && !noComment().Match(text[:min(len(text), 8)])
 }
 
 // isTag reports whether a letter follows the comment mark, as in a hashtag.

@@ -26,11 +26,16 @@ func Number[T string | []byte](cell T) (value float64, ok bool) {
 	if whole, ok := Integer(cell); ok {
 		return float64(whole), true
 	}
+	const minus = "\u2212" // as typeset
+	var storage [32]byte
+	text := storage[:0]
+	if len(cell) > len(minus) && string(cell[:len(minus)]) == minus {
+		text, cell = append(text, '-'), cell[len(minus):]
+	}
 	if len(cell) == 0 || cell[0] > '9' || cell[len(cell)-1] == ',' {
 		return 0, false
 	}
-	var storage [32]byte
-	text := append(storage[:0], cell...)
+	text = append(text, cell...)
 	if comma := bytes.IndexByte(text, ','); comma >= 0 {
 		text[comma] = '.'
 	}

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 )
 
@@ -99,7 +98,7 @@ func (t *Text) sample(d Dialect, rows int) Sample {
 
 // severalCells matches a cell that is really several, set apart by blanks:
 // numbers, or an edge and NetworkX's dictionary.
-var severalCells = regexp.MustCompile(`^\d+[ \t]+\d+(,?$|[ \t]+[-+.\d])|^\S+ \S+ \{`)
+var severalCells = NewPattern(`^\d+[ \t]+\d+(,?$|[ \t]+[-+.\d])|^\S+ \S+ \{`)
 
 // separator returns the one that splits the most rows, or Blanks if none splits half of them.
 func (t *Text) separator() byte {
@@ -113,7 +112,7 @@ func (t *Text) separator() byte {
 			if len(r.Cells) < 2 || bytes.IndexByte(r.From.Next(), separator) < 0 {
 				return false
 			}
-			return !severalCells.MatchString(r.Cells[0]) && (!IsNumber(r.Cells[0]) || !severalCells.MatchString(r.Cells[1]))
+			return !severalCells().MatchString(r.Cells[0]) && (!IsNumber(r.Cells[0]) || !severalCells().MatchString(r.Cells[1]))
 		})
 		if split > most && 2*split >= len(rows) {
 			best, most = separator, split
