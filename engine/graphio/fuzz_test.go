@@ -1,6 +1,7 @@
 package graphio_test
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -51,6 +52,38 @@ func fuzzFormat(f *testing.F, format string, seeds ...string) {
 	})
 }
 
+// FuzzQuickPaths checks them against the general parsers, which get the same rows with other blanks.
+func FuzzQuickPaths(f *testing.F) {
+	f.Add("1 2\n2 3 1.0\n3 1 5e-1 77\n4 4 0\n012 1 10E-1\n")
+	f.Add("1,2,\n2,3,.1e1,x\n999999999,1000000000,0.0\n")
+	f.Add("2 3\n1 3\n1 2\n")
+	f.Fuzz(func(t *testing.T, rows string) {
+		if strings.ContainsFunc(rows, func(c rune) bool { return c != '\n' && c != '\t' && (c < ' ' || c > '~' || c == '"') }) {
+			t.Skip()
+		}
+		rows += "\n"
+		indented, padding := strings.ReplaceAll("\n"+rows, "\n", "\n "), strings.Repeat("%\n", 40)
+		size := fmt.Sprintln("%%MatrixMarket matrix coordinate real general\n99 99", strings.Count(rows, "\n"))
+		header := fmt.Sprintln(strings.Count(rows, "\n"), len(strings.Fields(rows)))
+		for format, texts := range map[string][2]string{
+			"edgelist": {"\n" + rows, indented},
+			"mtx":      {size + "\n" + rows, size + indented},
+			"metis":    {header + rows, header + strings.ReplaceAll(rows, " ", "\t")},
+		} {
+			var read [2]string
+			for k, text := range texts {
+				if file, err := readBytes(text+padding, graphio.Layout{Format: format, Header: "no"}); err == nil {
+					file.Input.Weighted = 0 // a weight of twenty digits may round to 1
+					read[k] = fmt.Sprint(file.Input, spell(t, file))
+				}
+			}
+			if read[0] != read[1] {
+				t.Fatalf("as %s, the quick path gives %q and the other %q", format, read[0], read[1])
+			}
+		}
+	})
+}
+
 func FuzzDetection(f *testing.F)    { fuzzFormat(f, "auto") }
 func FuzzEdgeList(f *testing.F)     { fuzzFormat(f, "edgelist", strings.Repeat("12 345 1.0\n", 9)) }
 func FuzzMatrix(f *testing.F)       { fuzzFormat(f, "matrix") }
@@ -80,6 +113,23 @@ func FuzzPoints(f *testing.F) {
 		for _, x := range points.RawMatrix().Data {
 			if inside := x*x < 1.001; !inside {
 				t.Fatalf("a point has the coordinate %v", x)
+			}
+		}
+	})
+}
+
+func FuzzLinkTable(f *testing.F) {
+	f.Add("t,f\n-1,0\n0.5,0.25\n1,1\n")
+	f.Add(npy("<f8", 2, 2, false, []float64{-1, 0, 1, 0.5}))
+	f.Fuzz(func(t *testing.T, data string) {
+		table, err := graphio.ReadLinkTable(save(t, "link", data))
+		if err != nil {
+			checkRefusal(t, err)
+			return
+		}
+		for _, at := range []float64{-1, -0.3, 0, 0.7, 1} {
+			if valid := table.Prob(at) >= 0 && table.Prob(at) <= 1; !valid {
+				t.Fatalf("f(%v) is %v", at, table.Prob(at))
 			}
 		}
 	})

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/csv"
+	"encoding/json"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -203,6 +205,41 @@ func TestLabelsSurviveCSV(t *testing.T) {
 			t.Errorf("%q came back as %q", label, cell)
 		}
 		owner[cell] = label
+	}
+}
+
+// keeps reports whether a JSON value has all that an older one had, and perhaps further fields.
+func keeps(now, before any) bool {
+	switch before := before.(type) {
+	case map[string]any:
+		now, _ := now.(map[string]any)
+		for name, value := range before {
+			if !keeps(now[name], value) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		now, _ := now.([]any)
+		return slices.EqualFunc(now, before, keeps)
+	}
+	return now == before
+}
+
+// The files were written by the first release. They must open in every later one, and never be written again.
+func TestFormat1(t *testing.T) {
+	for _, name := range []string{"run", "estimate", "embedding"} {
+		stored, err := os.ReadFile("testdata/format1/" + name + ".json")
+		must(t, err)
+		r, err := result.Decode(stored)
+		must(t, err)
+		var again bytes.Buffer
+		must(t, r.Encode(&again))
+		var before, now map[string]any
+		must(t, errors.Join(json.Unmarshal(stored, &before), json.Unmarshal(again.Bytes(), &now)))
+		if delete(before, "files"); !keeps(now, before) { // only a directory lists files
+			t.Errorf("%s has become\n%s", name, &again)
+		}
 	}
 }
 
