@@ -24,4 +24,6 @@ func Degrees(ctx context.Context, s Source, o Options) (*result.Result, error) {
 // PlanDegrees tells how [Degrees] would treat the graph of a model, or why it would refuse.
 func PlanDegrees(m model.Model, o Options) (Plan, error) { return planOf(m, o, degreesTask) }
 
-func degreesTask(_ *job, n int) (needs, error) { return needs{bytes: normBytes * int64(n)}, nil }
+func degreesTask(_ *job, n int) (needs, error) {
+	return needs{bytes: normBytes * int64(n), anyOrder: true}, nil
+}

@@ -23,10 +23,11 @@ type job struct {
 	began  time.Time
 	result *result.Result
 
-	plan    Plan
-	graph   graph.Graph
-	sampled *model.Model // nil for a file
-	stated  *model.Model // the model that a file says it was sampled from, if any
+	plan        Plan
+	graph       graph.Graph
+	sampled     *model.Model // nil for a file
+	renumbering *renumbering // nil if the graph and the result have the nodes in their own order
+	stated      *model.Model // the model that a file says it was sampled from, if any
 }
 
 func newJob(o Options) (*job, error) {
@@ -65,6 +66,9 @@ func do(ctx context.Context, s Source, o Options, t task, work func(context.Cont
 	if err := work(ctx, j); err != nil {
 		return nil, err
 	}
+	if err := j.renumbering.undo(ctx, &j.result.Nodes, j.Threads); err != nil {
+		return nil, err
+	}
 	j.result.Seconds.Total, j.result.PeakBytes = time.Since(j.began).Seconds(), host.PeakBytes()
 	return j.result, nil
 }
@@ -78,6 +82,11 @@ func (j *job) sample(ctx context.Context, m model.Model, t task) (err error) {
 	return sched.Phase(ctx, "sample", &r.Seconds.Sample, func(ctx context.Context) (err error) {
 		if r.Nodes.Points, err = m.Points(ctx, j.Threads); err != nil {
 			return err
+		}
+		if j.plan.sorted {
+			if j.renumbering, err = renumber(ctx, &r.Nodes, j.plan.Solver == Krylov, j.Threads); err != nil {
+				return err
+			}
 		}
 		j.graph, err = graph.Sample(ctx, m, r.Nodes.Points, j.plan.Storage == graph.StoragePacked, j.config)
 		return err

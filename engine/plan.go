@@ -22,13 +22,15 @@ type Plan struct {
 	Seconds float64 `json:"seconds"` // roughly, on cores like Zen 3's
 
 	basisBytes int64 // what the Krylov solver may take
+	sorted     bool  // the job works on the nodes in the order of [graph.Sort]
 }
 
 // A task says what a job needs beside its graph of n nodes, or why it cannot be done.
 type task func(j *job, n int) (needs, error)
 
 type needs struct {
-	bytes int64 // of what it computes for the nodes
+	bytes    int64 // of what it computes for the nodes
+	anyOrder bool  // it leaves its findings in the result's Nodes, and takes no run of nodes for a random sample
 
 	// The rest is zero without an eigenproblem.
 	shape   func(n int, bytes int64) eigen.Shape // nil if only the dense solver will do
@@ -58,7 +60,12 @@ func (j *job) planSampled(m model.Model, t task) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	p, err := j.planAround(m.N, 8*int64(m.N)*int64(m.D)+graph.SamplerBytes(m.N, m.D), graph.StorageRegenerated, w)
+	bytes, sorted := 8*int64(m.N)*int64(m.D)+graph.SamplerBytes(m.N, m.D), w.anyOrder && graph.SortingPays(m)
+	if sorted {
+		bytes += graph.SortBytes(m.N, m.D)
+	}
+	p, err := j.planAround(m.N, bytes, graph.StorageRegenerated, w)
+	p.sorted = sorted
 	if packed := graph.PackedBytes(m.N); w.solves() && p.Bytes+packed <= j.Memory {
 		p.Storage, p.Bytes = graph.StoragePacked, p.Bytes+packed
 	}

@@ -44,6 +44,7 @@ func runTask(m model.Model) task {
 			embedding := embeddingNeeds(n, m.D)
 			w.bytes, w.passes = w.bytes+embedding.bytes, w.passes+embedding.passes
 		}
+		w.anyOrder = true
 		return w, err
 	}
 }

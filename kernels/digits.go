@@ -42,9 +42,11 @@ func MeasureDigits(x *[TileSide]float64) (step, square float64) {
 	return step / digitBudget, square
 }
 
-// Round sets d to the integers nearest to (x − rounded)/step, and adds step × d
-// to rounded. It returns the shift that a product with d adds to every row.
-func (d *Digits) Round(rounded, x *[TileSide]float64, step float64) (shift int32) {
+// Uniform is what [Tier.Multiply] adds to a row without edges, which is the shift of the digits, and to one with all.
+type Uniform struct{ Empty, Full int32 }
+
+// Round sets d to the integers nearest to (x − rounded)/step, and adds step × d to rounded.
+func (d *Digits) Round(rounded, x *[TileSide]float64, step float64) (u Uniform) {
 	const (
 		magic = 0x1.8p52 // adding it leaves the nearest integer in the low bits
 		all   = 0x0101010101010101
@@ -61,9 +63,9 @@ func (d *Digits) Round(rounded, x *[TileSide]float64, step float64) (shift int32
 		first := lift*all + q0*0x0100010001000100 + q1*0x0101000001010000 + q2*0x0101010100000000
 		binary.LittleEndian.PutUint64(d.tables[t][:], uint64(first))
 		binary.LittleEndian.PutUint64(d.tables[t][8:], uint64(first+q3*all))
-		shift += int32(lift)
+		u.Empty, u.Full = u.Empty+int32(lift), u.Full+int32(lift+q0+q1+q2+q3)
 	}
-	return shift
+	return u
 }
 
 // ProductScratch is the working memory of one goroutine that multiplies.
@@ -80,6 +82,14 @@ func (t *Tier) Multiply(sums []Sums, tile, next *Tile, digits []Digits, scratch 
 
 // Drain adds part to total, and clears part.
 func (t *Tier) Drain(total, part *Sums) { t.drain(total, part) }
+
+// AddToAll adds x to every row.
+func AddToAll(sums *Sums, x int32) {
+	for i := 0; i < TileSide; i += 4 {
+		s := (*[4]int32)(sums[i:])
+		s[0], s[1], s[2], s[3] = s[0]+x, s[1]+x, s[2]+x, s[3]+x
+	}
+}
 
 // AddScaled adds step × (sums − shift) to y, in the order of the rows. Within
 // each vector of rows, sums holds every fourth row together.

@@ -37,7 +37,9 @@ func (t *Tier) NewMargins(panels, d int) *Margins {
 func marginStride(d int) int { return (d + 7) &^ 7 }
 
 // MarginsBytes returns the memory of [Tier.NewMargins].
-func MarginsBytes(panels, d int) int64 { return int64(panels) * TileSide * 8 * int64(d+marginStride(d)) }
+func MarginsBytes(panels, d int) int64 {
+	return int64(panels) * TileSide * 8 * int64(d+marginStride(d))
+}
 
 // SetMargin sets the margin, after which every node must be set again.
 func (m *Margins) SetMargin(margin float64) {

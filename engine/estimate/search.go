@@ -7,7 +7,6 @@ import (
 	"example.com/rggbench/engine/eigen"
 	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/result"
-	"example.com/rggbench/kernels"
 )
 
 // Query says what is known of the linear eigenspace of a graph of more than max(D, 2) nodes.
@@ -116,16 +115,16 @@ func (p Problem) search(ctx context.Context, q Query) (eigen.Solver, *choice, er
 // cornerVectors solves a corner of a large graph, at a small part of the cost of
 // one pass, and returns its outermost vectors. It returns none if they would not help.
 func (p Problem) cornerVectors(ctx context.Context, q Query, count int) ([][]float64, error) {
-	const (
-		share       = 8
-		leastPanels = 8
-	)
+	const nodesPerVector = 64
 	tiled, ok := p.Graph.(*graph.Tiled)
-	panels := p.Graph.N() / kernels.TileSide / share
-	if !ok || !p.Exchangeable || p.Dense || panels < max(leastPanels, count/4) {
+	if !ok || !p.Exchangeable || p.Dense {
 		return nil, nil
 	}
-	corner := Problem{Graph: tiled.Corner(panels), Config: p.Config, Bytes: p.Bytes / share, Exchangeable: true}
+	g := tiled.Corner()
+	if g == nil || g.N() < nodesPerVector*count {
+		return nil, nil
+	}
+	corner := Problem{Graph: g, Config: p.Config, Bytes: p.Bytes / int64(tiled.N()/g.N()), Exchangeable: true}
 	s, c, err := corner.search(ctx, q)
 	if err != nil || !c.isCluster {
 		return nil, context.Cause(ctx) // if the corner did not converge, the whole still may
@@ -134,4 +133,3 @@ func (p Problem) cornerVectors(ctx context.Context, q Query, count int) ([][]flo
 	slices.Sort(indices)
 	return s.Vectors(ctx, indices)
 }
-

@@ -19,7 +19,7 @@ type Problem struct {
 	Bytes  int64 // for the Krylov solver's basis
 	// MaxPasses is where the Krylov solver gives up. Zero leaves it to each method.
 	MaxPasses int
-	// Exchangeable says that the order of the nodes is random, so that a corner of the graph is like the whole.
+	// Exchangeable says that the nodes of a corner of the graph are a random sample of all.
 	Exchangeable bool
 }
 

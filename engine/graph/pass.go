@@ -15,6 +15,7 @@ type worker struct {
 	product          kernels.ProductScratch
 	sample           kernels.SampleScratch
 	parts            []kernels.Sums // what the current block adds to its panels; zero between blocks
+	levels           []int32        // what its empty and full tiles add to every row of each part; likewise
 }
 
 // buffers is the memory that passes reuse.
@@ -79,15 +80,20 @@ func (p *pass) worker(id int) *worker {
 	}
 	w := p.buffers.workers[id]
 	if need := 2 * p.block * (p.product.width + 1); len(w.parts) < need {
-		w.parts = make([]kernels.Sums, need)
+		w.parts, w.levels = make([]kernels.Sums, need), make([]int32, need)
 	}
 	return w
 }
 
-// part returns a worker's sums for the k-th panel of its block: a product's, then the counts.
-func (p *pass) part(w *worker, k int) []kernels.Sums {
+// part is a worker's sums for one panel of its block: a product's, then the counts.
+type part struct {
+	sums   []kernels.Sums
+	levels []int32
+}
+
+func (p *pass) part(w *worker, k int) part {
 	size := p.product.width + 1
-	return w.parts[k*size : (k+1)*size]
+	return part{w.parts[k*size:][:size], w.levels[k*size:][:size]}
 }
 
 func (p *pass) visitBlock(w *worker, top, left int) {
@@ -97,8 +103,15 @@ func (p *pass) visitBlock(w *worker, top, left int) {
 		return
 	}
 	for col := left; col < right; col++ {
-		end := min(bottom, col+1)
+		end, columnPart := min(bottom, col+1), p.part(w, p.block+col-left)
 		for row := top; row < end; row++ {
+			if f := p.boxes.fill(row, col); f != mixed {
+				p.addUniform(columnPart, f, row)
+				if col < p.product.panels {
+					p.addUniform(p.part(w, row-top), f, col)
+				}
+				continue
+			}
 			tile := p.upperTile(row, col, w)
 			next := tile
 			if p.sampler == nil && row+1 < end {
@@ -107,36 +120,56 @@ func (p *pass) visitBlock(w *worker, top, left int) {
 				next = p.Upper(top, col+1)
 			}
 			p.config.Tier.Transpose(&w.transposed, tile)
-			p.add(w, p.part(w, p.block+col-left), &w.transposed, next, row)
+			p.add(w, columnPart, &w.transposed, next, row)
 			if col < p.product.panels {
 				p.add(w, p.part(w, row-top), tile, next, col)
 			}
 		}
-		p.drain(col, p.part(w, p.block+col-left))
+		p.drain(col, columnPart)
 	}
 	for row := top; row < bottom; row++ {
 		p.drain(row, p.part(w, row-top))
 	}
 }
 
-// add gives part what a tile contributes to its rows, when its columns are panel from.
-func (p *pass) add(w *worker, part []kernels.Sums, tile, next *kernels.Tile, from int) {
+// add gives a part what a tile contributes to its rows, when its columns are panel from.
+func (p *pass) add(w *worker, to part, tile, next *kernels.Tile, from int) {
 	if p.counts != nil {
-		p.config.Tier.CountRows(&part[p.product.width], tile)
+		p.config.Tier.CountRows(&to.sums[p.product.width], tile)
 	}
 	if p.product.width > 0 {
-		p.config.Tier.Multiply(part, tile, next, p.product.digitsOf(from), &w.product)
+		p.config.Tier.Multiply(to.sums, tile, next, p.product.digitsOf(from), &w.product)
 	}
 }
 
-func (p *pass) drain(panel int, part []kernels.Sums) {
+// addUniform is add for an empty or a full tile, whose rows are all alike.
+func (p *pass) addUniform(to part, f fill, from int) {
+	for k, sums := range p.product.uniformOf(from) {
+		if f == full {
+			to.levels[k] += sums.Full
+		} else {
+			to.levels[k] += sums.Empty
+		}
+	}
+	if f == full && p.counts != nil {
+		to.levels[p.product.width] += side
+	}
+}
+
+func (p *pass) drain(panel int, from part) {
+	for k, level := range from.levels {
+		if level != 0 {
+			kernels.AddToAll(&from.sums[k], level)
+		}
+	}
+	clear(from.levels)
 	p.locks[panel].Lock()
 	defer p.locks[panel].Unlock()
 	totals := p.product.sumsOf(panel)
 	for k := range totals {
-		p.config.Tier.Drain(&totals[k], &part[k])
+		p.config.Tier.Drain(&totals[k], &from.sums[k])
 	}
 	if p.counts != nil {
-		p.config.Tier.Drain((*kernels.Sums)(p.counts[panel*side:]), &part[len(totals)])
+		p.config.Tier.Drain((*kernels.Sums)(p.counts[panel*side:]), &from.sums[len(totals)])
 	}
 }

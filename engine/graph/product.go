@@ -13,12 +13,12 @@ import (
 // its places, of a step times a vector of small integers. One place holds about
 // six bits, and tiles multiply it exactly.
 type product struct {
-	width  int // places of all vectors together
-	panels int // beyond these, every vector is zero
-	places []place
-	digits []kernels.Digits // by panel, then place
-	sums   []kernels.Sums   // likewise
-	shifts []int32          // likewise
+	width   int // places of all vectors together
+	panels  int // beyond these, every vector is zero
+	places  []place
+	digits  []kernels.Digits  // by panel, then place
+	sums    []kernels.Sums    // likewise
+	uniform []kernels.Uniform // likewise
 }
 
 type place struct {
@@ -31,6 +31,8 @@ func (g *Tiled) noProduct() *product { return &product{panels: Panels(g.n)} }
 
 func (p *product) digitsOf(panel int) []kernels.Digits { return p.digits[panel*p.width:][:p.width] }
 func (p *product) sumsOf(panel int) []kernels.Sums     { return p.sums[panel*p.width:][:p.width] }
+
+func (p *product) uniformOf(panel int) []kernels.Uniform { return p.uniform[panel*p.width:][:p.width] }
 
 // ProductBytes returns the memory that a coarse dense product with that many vectors takes.
 func ProductBytes(n, vectors int) int64 { return int64(Panels(n)) * side * 8 * int64(vectors) }
@@ -53,8 +55,8 @@ func (g *Tiled) MulBlock(ctx context.Context, y, x [][]float64, tolerance float6
 		return err
 	}
 	shifts := make([]int32, p.width)
-	for at, shift := range p.shifts {
-		shifts[at%p.width] += shift
+	for at, sums := range p.uniform {
+		shifts[at%p.width] += sums.Empty
 	}
 	return g.eachPanel(ctx, Panels(g.n), func(panel int) {
 		sums, at := p.sumsOf(panel), 0
@@ -63,7 +65,7 @@ func (g *Tiled) MulBlock(ctx context.Context, y, x [][]float64, tolerance float6
 			for ; at < p.width && p.places[at].vector == k; at++ {
 				shift := shifts[at]
 				if panel < p.panels { // a diagonal tile is multiplied twice
-					shift += p.shifts[panel*p.width+at]
+					shift += p.uniformOf(panel)[at].Empty
 				}
 				g.config.Tier.AddScaled(&total, &sums[at], shift, p.places[at].step)
 			}
@@ -127,17 +129,17 @@ func (g *Tiled) plan(ctx context.Context, x [][]float64, tolerance float64) (*pr
 	if len(b.digits) < need {
 		b.digits, b.sums = pages.Make[kernels.Digits](need), pages.Make[kernels.Sums](need)
 	}
-	p.digits, p.sums, p.shifts = b.digits, b.sums, make([]int32, need)
+	p.digits, p.sums, p.uniform = b.digits, b.sums, make([]kernels.Uniform, need)
 	return p, nil
 }
 
 // round writes one panel of each vector as digits, and leaves in x what they add up to.
 func (p *product) round(x [][]float64, panel int) {
-	digits, shifts := p.digitsOf(panel), p.shifts[panel*p.width:]
+	digits, uniform := p.digitsOf(panel), p.uniformOf(panel)
 	var spare, rounded [side]float64
 	for at, place := range p.places {
 		vector := x[place.vector]
-		shifts[at] = digits[at].Round(&rounded, panelOf(vector, panel, &spare), place.step)
+		uniform[at] = digits[at].Round(&rounded, panelOf(vector, panel, &spare), place.step)
 		if at+1 == p.width || p.places[at+1].vector != place.vector {
 			copy(vector[panel*side:], rounded[:])
 			clear(rounded[:])

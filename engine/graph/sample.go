@@ -8,6 +8,7 @@ import (
 
 	"example.com/rggbench/engine/input"
 	"example.com/rggbench/engine/model"
+	"example.com/rggbench/engine/pages"
 	"example.com/rggbench/engine/sched"
 	"example.com/rggbench/kernels"
 	"example.com/rggbench/kernels/ars"
@@ -19,16 +20,29 @@ const maxReach = 1 + 0x1p-10
 // Sample returns the graph that a valid model's link and seed give on these
 // points, one a row. With store, it samples every tile now and keeps it;
 // without, each pass samples again. The graph is the same either way.
+// Points from [Sort] make a threshold graph faster and smaller.
 func Sample(ctx context.Context, m model.Model, points *mat.Dense, store bool, c Config) (*Tiled, error) {
 	s, err := newSampler(ctx, m, points, c)
 	if err != nil {
 		return nil, err
 	}
-	if !store {
-		return &Tiled{config: c, n: m.N, sampler: s, buffers: new(buffers)}, nil
+	g := &Tiled{config: c, n: m.N, sampler: s, buffers: new(buffers)}
+	if threshold, ok := m.Link.(model.Threshold); ok && SortingPays(m) {
+		if g.boxes, err = newBoxes(ctx, threshold.Tau, points, c.Threads); err != nil {
+			return nil, err
+		}
 	}
-	g := NewPacked(m.N, c)
-	g.sampler = s
+	if !store {
+		return g, nil
+	}
+	tiles := triangle(Panels(m.N))
+	if g.boxes != nil {
+		if g.slots, tiles, err = g.boxes.slots(ctx, Panels(m.N), c.Threads); err != nil {
+			return nil, err
+		}
+		tiles++ // for the slot after the last
+	}
+	g.store = pages.Make[kernels.Tile](tiles)
 	if err := g.pass(ctx, nil); err != nil {
 		return nil, err
 	}

@@ -165,11 +165,11 @@ func TestThresholdIsAPlainFloat64ComparisonEvenInsideTheGuardBand(t *testing.T) 
 }
 
 func TestAGraphIsTheCornerOfALargerOne(t *testing.T) {
-	large := model.Model{N: 700, D: 4, Nu: 1, Link: model.Logistic{R: -3}, Seed: 5}
+	large := model.Model{N: 64*side + 5, D: 4, Nu: 1, Link: model.PowerLaw{Alpha: 1e-4}, Seed: 5}
 	small := large
-	small.N = 2 * side
-	g := must(Sample(t.Context(), large, pointsOf(large), true, fastest(2)))
-	checkRows(t, "corner", g.Corner(2), definedRows(small, pointsOf(small)))
+	small.N = 8 * side
+	g := must(Sample(t.Context(), large, pointsOf(large), false, fastest(2)))
+	checkRows(t, "corner", g.Corner(), definedRows(small, pointsOf(small)))
 }
 
 func TestPointsOutsideTheBallAreRefused(t *testing.T) {

@@ -1,7 +1,9 @@
 package graph
 
 import (
+	"bytes"
 	"context"
+	"sync"
 
 	"example.com/rggbench/engine/pages"
 	"example.com/rggbench/kernels"
@@ -12,6 +14,8 @@ type Tiled struct {
 	config  Config
 	n       int
 	store   []kernels.Tile // column by column, so that a corner is a prefix; nil if regenerated
+	boxes   *boxes         // nil if no tile is known to be empty or full
+	slots   []int32        // with boxes, where the store holds each of the other tiles
 	sampler *sampler       // nil once the store is filled
 	degrees []int32        // nil until a pass has seen every tile
 	buffers *buffers
@@ -28,7 +32,12 @@ func NewPacked(n int, c Config) *Tiled {
 }
 
 // Upper returns the stored tile of panels row ≤ col. Only pairs i < j < n may be set in it.
-func (g *Tiled) Upper(row, col int) *kernels.Tile { return &g.store[triangle(col)+row] }
+func (g *Tiled) Upper(row, col int) *kernels.Tile {
+	if g.slots != nil {
+		return &g.store[g.slots[triangle(col)+row]]
+	}
+	return &g.store[triangle(col)+row]
+}
 
 // Join stores an edge between two different nodes.
 func (g *Tiled) Join(i, j int) {
@@ -36,12 +45,22 @@ func (g *Tiled) Join(i, j int) {
 	g.Upper(i/side, j/side).Set(i%side, j%side)
 }
 
-// Corner returns the graph on the nodes of the first panels, which must be
-// full. It shares memory with g, so only one of them may be in use at a time.
-func (g *Tiled) Corner(panels int) *Tiled {
+// Corner returns the graph on about the first eighth of the nodes, or nil if
+// those are few. It shares memory with g, so only one of them may be in use at a time.
+func (g *Tiled) Corner() *Tiled {
 	corner := *g
-	corner.n, corner.degrees = panels*side, nil
+	if corner.n, corner.degrees = cornerPanels(g.n)*side, nil; corner.n == 0 {
+		return nil
+	}
 	return &corner
+}
+
+func cornerPanels(n int) int {
+	const share, least = 8, 8
+	if panels := n / side / share; panels >= least {
+		return panels
+	}
+	return 0
 }
 
 // N implements [Graph].
@@ -75,6 +94,9 @@ func (g *Tiled) Tiles() func(row, col int) *kernels.Tile {
 		if w == nil {
 			w = new(worker)
 		}
+		if f := g.boxes.fill(min(row, col), max(row, col)); f != mixed {
+			return uniformTiles()[f]
+		}
 		tile := g.upperTile(min(row, col), max(row, col), w)
 		if row < col {
 			return tile
@@ -91,7 +113,15 @@ func (g *Tiled) Tiles() func(row, col int) *kernels.Tile {
 	}
 }
 
-// upperTile returns the tile of panels row ≤ col, sampling it if it is not stored yet.
+var uniformTiles = sync.OnceValue(func() [full + 1]*kernels.Tile {
+	ones := new(kernels.Tile)
+	for group := range ones {
+		copy(ones[group][:], bytes.Repeat([]byte{0xff}, side))
+	}
+	return [...]*kernels.Tile{empty: new(kernels.Tile), full: ones}
+})
+
+// upperTile returns the mixed tile of panels row ≤ col, sampling it if it is not stored yet.
 func (g *Tiled) upperTile(row, col int, w *worker) *kernels.Tile {
 	tile := &w.tile
 	if g.store != nil {
