@@ -47,7 +47,7 @@ type stage struct {
 
 const (
 	mostSmoothSweeps = 20
-	smoothTolerance  = 0.02 // the mean square of a step, in standard errors, that is too small to go on for
+	smoothTolerance  = 0.003 // the mean square of a step, in standard errors, that is too small to go on for
 	jumpSharpness    = 0.8  // from which errors are far from normal
 )
 
@@ -164,7 +164,7 @@ func (s *smoothFit) move(w *smoothWorker, i int, now *stage) float64 {
 
 	pull, edge := s.prior.pull(x, score, matrix, w.move)
 	addScaled(score, -pull, x)
-	matrix.addDiagonal(pull)
+	matrix.addDiagonal(max(pull, 1)) // no variance in the unit ball exceeds 1
 	precision := square{s.d, s.precisions.RawRowView(i)}
 	copy(precision.data, matrix.data)
 	precision.addOuter(edge-hold/(r*r), x)
