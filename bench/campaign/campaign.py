@@ -8,6 +8,7 @@ full    reproduce
 """
 
 import argparse
+import itertools
 import json
 import os
 import statistics
@@ -65,9 +66,19 @@ class Campaigns:
             yield f"sweep of {RUNS:,} runs at n = {N:,}, {link}", ours, theirs
 
     def store(self) -> Iterator[Row]:
+        """Only 200 runs are made. Copies of their records, under further replicates, are the rest."""
+        made, copies = 25, 500
         plan, out = self.work / "store.toml", self.work / "store"
-        plan.write_text('n = [200, 250, 300, 400]\nlink = ["threshold:0.1", "logistic:-5"]\nreplicates = 12500\n')
+        lists = f"n = [500, 1000, 2000, 4000]\nlink = {LINKS}\n"
+        plan.write_text(f"{lists}replicates = {made}\n")
         self.time("sweep", plan, "--out", out)
+        (journal,) = (out / "runs").iterdir()
+        records = [json.loads(line) for line in journal.read_text().splitlines()[1:]]
+        with journal.open("a") as file:
+            for copy, record in itertools.product(range(1, copies), records):
+                again = record | {"replicate": record["replicate"] + copy * made}
+                print(json.dumps(again, separators=(",", ":")), file=file)
+        plan.write_text(f"{lists}replicates = {made * copies}\n")
         yield "resume 100,000 finished runs", self.median(lambda: self.time("sweep", plan, "--out", out)), None
         yield "report on 100,000 finished runs", self.median(lambda: self.time("report", out)), None
 
@@ -84,14 +95,11 @@ def main() -> None:
     parser.add_argument("binary", type=Path)
     parser.add_argument("--cases", nargs="+", choices=cases, default=cases)
     parser.add_argument("--repeats", type=int, default=3, help="the table has the median of this many")
-    parser.add_argument("--work", type=Path, help="a directory that keeps the 100,000 runs for the next time")
     options = parser.parse_args()
 
     print(f"| Job, on {len(os.sched_getaffinity(0))} cores | rggbench | NumPy/SciPy | Ratio |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
-        work = options.work or Path(scratch)
-        work.mkdir(parents=True, exist_ok=True)
-        campaigns = Campaigns(options.binary.resolve(), work, options.repeats)
+        campaigns = Campaigns(options.binary.resolve(), Path(scratch), options.repeats)
         for case in options.cases:
             for job, ours, theirs in getattr(campaigns, case)():
                 versus = f"{theirs:.2f} s | {theirs / ours:.1f}×" if theirs else " | "

@@ -31,7 +31,7 @@ A plan is a TOML file. Its keys, all optional:
   link = ["threshold:0.1", "logistic:-5"]
   replicates = 25
   seed = 1
-  estimator = ["corrected", "mle"]   # heic is always scored too; ase is the fourth
+  estimator = ["corrected", "mle"]   # or ase; corrected and heic are always scored
   solver = "auto"                    # or krylov, dsyevr
   degrees_only = false               # if true, leave out estimator and solver`,
 		Example: `  rggbench sweep plan.toml --out study && rggbench report study

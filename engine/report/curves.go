@@ -32,7 +32,7 @@ func chooseAbscissa(stats []Stat) abscissa {
 		{figure.Axis{Label: "nodes n", Log: true}, func(c sweep.Cell) float64 { return float64(c.N) }, func(c sweep.Cell) string {
 			return fmt.Sprintf("%s, d = %d, ν = %v", c.Link, c.D, c.Nu)
 		}},
-		{figure.Axis{Label: "dimension d"}, func(c sweep.Cell) float64 { return float64(c.D) }, func(c sweep.Cell) string {
+		{figure.Axis{Label: "dimension d", Whole: true}, func(c sweep.Cell) float64 { return float64(c.D) }, func(c sweep.Cell) string {
 			return fmt.Sprintf("%s, n = %d, ν = %v", c.Link, c.N, c.Nu)
 		}},
 		{figure.Axis{Label: "ν"}, func(c sweep.Cell) float64 { return c.Nu }, func(c sweep.Cell) string {
@@ -111,9 +111,11 @@ func sweepFigures(stats []Stat) (figures []*page.Figure) {
 			color := slices.IndexFunc(models, func(m []Stat) bool { return model(m[0]) == model(curve[0]) })
 			panel.Series = append(panel.Series, Series(curve, x.value, model(curve[0]), color))
 		}
-		f.Panels = append(f.Panels, panel)
+		if len(panel.Series) > 1 {
+			f.Panels = append(f.Panels, panel)
+		}
 	}
-	if len(models) > 1 && len(f.Panels) > 0 {
+	if len(f.Panels) > 0 {
 		figures = append(figures, f)
 	}
 	return figures

@@ -70,6 +70,7 @@ func Write(ctx context.Context, dir string, o Options) (*Report, error) {
 		Notices: store.Notices, Page: filepath.Join(dir, page.File), Summary: summarize(store.Finished, columns), Store: store,
 	}
 	r.countUnfinished(absolute)
+	r.noteClusterless()
 
 	drawn, err := r.page(filepath.Base(absolute)).Files(ctx, dir, o.PNG, threads)
 	if err != nil {
@@ -104,6 +105,19 @@ func (r *Report) countUnfinished(dir string) {
 	r.Command = fmt.Sprintf("rggbench sweep %s --out %s", plan, dir)
 	if r.Shards > 1 {
 		r.Command = fmt.Sprintf("submit.sh %s %s %d --array=%s", plan, dir, r.Shards, r.Resubmit)
+	}
+}
+
+// noteClusterless warns of runs whose errors are those of noise, since they flatten a rate.
+func (r *Report) noteClusterless() {
+	runs := 0
+	for _, record := range r.Store.Finished {
+		if cluster := record.Result.Cluster; cluster != nil && !cluster.Found {
+			runs++
+		}
+	}
+	if runs > 0 {
+		r.Notices = append(r.Notices, fmt.Sprintf("runs that found no cluster: %d; means and rates include them, and cluster.found in %s marks them", runs, resultsFile))
 	}
 }
 

@@ -101,7 +101,7 @@ func (r *Report) gaps() []gap {
 }
 
 func (r *Report) gapTable() page.Table {
-	table := page.Table{Caption: "unfinished.csv has each run with its shard.", Head: []string{"link", "d", "ν", "n", "replicates", "state"}, Words: 6}
+	table := page.Table{Caption: "unfinished.csv has each run with its shard.", Head: []string{"link", "d", "ν", "n", "replicate numbers", "state"}, Words: 6}
 	for _, g := range firstFew(r.gaps(), maxRows, &table.Caption) {
 		table.Rows = append(table.Rows, page.Row{Cells: append(cellTexts(g.Cell), g.Replicates, g.Reason), Alert: g.Reason != "missing"})
 	}

@@ -95,7 +95,7 @@ func spectrumPanels(r *result.Result) []figure.Panel {
 	}
 	return []figure.Panel{{
 		Title:  fmt.Sprintf("Spectrum: %d of %d eigenvalues", len(r.Eigenvalues), r.N),
-		X:      figure.Axis{Label: "rank among those computed", Include: []float64{0, 5}},
+		X:      figure.Axis{Label: "rank among those computed", Whole: true, Include: []float64{0, 5}},
 		Y:      figure.Axis{Label: "eigenvalue of A/n", Include: []float64{0}},
 		Series: append([]figure.Series{window, others, bulk}, edges...),
 	}}

@@ -75,9 +75,9 @@ func Execute(ctx context.Context, plan *Plan, dir string, o Options) (Status, er
 
 	t := &task{plan: plan, Options: o}
 	t.host, _ = os.Hostname() // records can do without
-	batches := t.survey(past)
-	if o.DryRun {
-		return o.Progress.Status(), nil
+	batches, err := t.survey(ctx, past)
+	if err != nil || o.DryRun {
+		return o.Progress.Status(), err
 	}
 	h := header{Format: Format, Started: time.Now().UTC(), Plan: plan, Shard: o.Shard}
 	if h.PlanFile, err = filepath.Abs(plan.path); err != nil {
@@ -119,11 +119,14 @@ type task struct {
 
 // survey returns the shard's unfinished runs, cheapest first, so that a task
 // that is cut short has finished the most, and starts the count of progress.
-func (t *task) survey(past *history) []*batch {
+func (t *task) survey(ctx context.Context, past *history) ([]*batch, error) {
 	var batches []*batch
 	var status Status
 	planned := 0
 	for run, shard := range t.plan.deal(t.Shard.Count) {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
 		done := past.done[run]
 		if done {
 			planned++
@@ -147,6 +150,9 @@ func (t *task) survey(past *history) []*batch {
 	pending, work := status.Runs-status.Resumed, 0.0
 	var refusal []string // the first one
 	for _, b := range batches {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
 		if err := t.size(b, pending); err != nil && refusal == nil {
 			refusal = []string{fmt.Sprintf("the runs of %v will fail: %v", b.Cell, err)}
 		}
@@ -164,7 +170,7 @@ func (t *task) survey(past *history) []*batch {
 		}
 	}
 	t.Progress.start(status, work, t.Threads)
-	return batches
+	return batches, nil
 }
 
 // work runs the batches side by side, each run holding as many of the

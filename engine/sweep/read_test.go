@@ -59,6 +59,8 @@ func TestBadPlansAreRefusedWithTheirLine(t *testing.T) {
 		"n = 10\nlink = logistic:-5":              "plan.toml:2: not TOML",
 		"n = [\n10,\n0,\n]":                       "plan.toml:3: n must be a whole number from 1 to",
 		"n = [10,\n4]\nd = [2, 4]":                "plan.toml:2: n must be above d = 4",
+		"n = 10\nlink = “linear”":                 "plan.toml:2: not TOML: U+201C",
+		"n =\u00a010":                             "U+00A0",
 		"n = 10.5":                                "plan.toml:1: n must be a whole number",
 		"n = '10'":                                `not the text "10"`,
 		"n = [[10]]":                              "not a list",

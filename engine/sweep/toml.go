@@ -1,12 +1,14 @@
 package sweep
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -44,8 +46,13 @@ func readEntries(path string, file io.Reader) ([]entry, error) {
 	if err := toml.Unmarshal(text, &values); err != nil {
 		where, cause := path, strings.TrimPrefix(err.Error(), "toml: ")
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
+			line, column := syntax.Position()
 			where = fmt.Sprintf("%s:%d", path, line)
+			// The decoder would name only the first byte of what a word processor put there.
+			rest := bytes.Split(text, []byte("\n"))[line-1]
+			if r, size := utf8.DecodeRune(rest[min(column-1, len(rest)):]); size > 1 {
+				cause = fmt.Sprintf("%#U is no plain space, quote or minus", r)
+			}
 		}
 		return nil, input.Errorf(`%s: not TOML: %s (write keys like n = [1000, 2000], nu = 0.5 and link = "logistic:-5")`, where, cause)
 	}

@@ -30,6 +30,7 @@ type Panel struct {
 type Axis struct {
 	Label   string
 	Log     bool
+	Whole   bool // tick only whole numbers
 	Include []float64
 }
 

@@ -71,11 +71,12 @@ func TestAnyDataCanBeDrawn(t *testing.T) {
 func TestTicksAreRoundNumbers(t *testing.T) {
 	for want, ticks := range map[string][]plot.Tick{
 		"−0.2 −0.1 0 0.1 0.2 0.3":  linearTicks(-0.25, 0.3, 7),
+		"2 3":                      Axis{Whole: true}.ticks(1.97, 3.03),
 		"500 1000 2000 5000 10000": logTicks(450, 17000),
 		"1e−6 1e−5 0.0001 0.001":   logTicks(9e-7, 5e-3),
 		"0.1 0.11 0.12 0.13 0.14":  logTicks(0.095, 0.14),
 		"100000 200000 500000 1e6": logTicks(9e4, 1.5e6),
-		"1000 2000 3000 4000":      logTicks(960, 4170),
+		"1000 1500 2000 3000 4000": logTicks(960, 4170),
 	} {
 		var labels []string
 		for _, tick := range ticks {

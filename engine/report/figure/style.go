@@ -108,7 +108,10 @@ func (a Axis) apply(axis *plot.Axis) {
 		room := math.Pow(axis.Max/axis.Min, 0.03)
 		axis.Min, axis.Max = axis.Min/room, axis.Max*room
 	case flat:
-		room := max(1, math.Abs(axis.Max)/2)
+		room := math.Abs(axis.Max) / 2
+		if room < 1e-100 {
+			room = 1
+		}
 		axis.Min, axis.Max = axis.Min-room, axis.Max+room
 	case axis.Min == 0:
 		axis.Max *= 1.03
@@ -116,9 +119,9 @@ func (a Axis) apply(axis *plot.Axis) {
 		room := 0.03 * (axis.Max - axis.Min)
 		axis.Min, axis.Max = axis.Min-room, axis.Max+room
 	}
-	axis.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick { return linearTicks(lo, hi, 7) })
+	axis.Tick.Marker = plot.TickerFunc(a.ticks)
 	if a.Log {
-		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
+		axis.Scale = plot.LogScale{}
 	}
 	axis.Tick.Label.Font, axis.Tick.Length, axis.Padding = sans(9), 4, 3
 }

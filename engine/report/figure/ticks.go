@@ -9,6 +9,16 @@ import (
 	"gonum.org/v1/plot"
 )
 
+func (a Axis) ticks(lo, hi float64) []plot.Tick {
+	switch {
+	case a.Log:
+		return logTicks(lo, hi)
+	case a.Whole:
+		return linearTicks(lo, hi, min(7, hi-lo))
+	}
+	return linearTicks(lo, hi, 7)
+}
+
 // linearTicks labels the multiples of a step of 1, 2 or 5 times a power of ten,
 // with at most that many steps.
 func linearTicks(lo, hi, steps float64) []plot.Tick {
@@ -29,26 +39,28 @@ func linearTicks(lo, hi, steps float64) []plot.Tick {
 // logTicks labels as many round numbers as there is room for.
 func logTicks(lo, hi float64) []plot.Tick {
 	decades := math.Log10(hi) - math.Log10(lo)
-	labelled := []int{1}
+	labelled := []float64{1}
 	switch {
-	case decades < 0.7: // the steps shrink toward hi, so there is room for few
+	case decades < 0.4: // the steps shrink toward hi, so there is room for few
 		return linearTicks(lo, hi, 5)
+	case decades < 0.75:
+		labelled = []float64{1, 1.5, 2, 3, 4, 6}
 	case decades < 1.1:
-		labelled = []int{1, 2, 3, 5}
+		labelled = []float64{1, 2, 3, 5}
 	case decades < 2.4:
-		labelled = []int{1, 2, 5}
+		labelled = []float64{1, 2, 5}
 	case decades < 3.4:
-		labelled = []int{1, 3}
+		labelled = []float64{1, 3}
 	}
 	stride := int(math.Ceil(decades / 7))
 	var ticks []plot.Tick
 	for power := int(math.Floor(math.Log10(lo))); power <= int(math.Ceil(math.Log10(hi))); power++ {
-		for digit := 1; digit <= 9; digit++ {
-			switch v := float64(digit) * math.Pow10(power); {
+		for _, digit := range []float64{1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9} {
+			switch v := digit * math.Pow10(power); {
 			case v < lo || v > hi:
 			case power%stride == 0 && slices.Contains(labelled, digit):
 				ticks = append(ticks, plot.Tick{Value: v, Label: tickLabel(v)})
-			case stride == 1:
+			case stride == 1 && digit != 1.5:
 				ticks = append(ticks, plot.Tick{Value: v})
 			}
 		}
