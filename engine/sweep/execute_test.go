@@ -19,7 +19,7 @@ import (
 	"example.com/rggbench/engine/input"
 )
 
-const smallPlan = "n = [150, 300]\nlink = ['threshold:0.1', 'logistic:-5']\nreplicates = 3\n"
+const smallPlan = "n = [30, 60]\nlink = ['threshold:0.1', 'logistic:-5']\nreplicates = 3\n"
 
 func execute(t rapid.TB, plan *Plan, dir string, o Options) Status {
 	t.Helper()

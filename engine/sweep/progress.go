@@ -64,7 +64,7 @@ func (p *Progress) count(a Attempt, work float64) {
 		return
 	}
 	if p.status.Failed++; p.status.Failed == 1 {
-		p.status.FirstFailure = a.Run.String() + ": " + a.Error
+		p.status.FirstFailure = fmt.Sprintf("%v: %s", a.Run, a.Error)
 	}
 	p.work -= work
 }
