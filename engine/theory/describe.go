@@ -89,7 +89,7 @@ func Describe(ctx context.Context, m model.Model, threads int) (*Description, er
 		EdgeDensity:        op.mean(op.order(0).apply()),
 		IsolatedShare:      shareWithin(ball, op.dead),
 		Spectrum:           leading(m.D, modes),
-		IsolatedErrorFloor: isolatedErrorFloor(ball, op.dead),
+		IsolatedErrorFloor: IsolatedErrorFloor(ball, m.Link),
 	}
 	out.describeDegrees(ball, m.Link, listedOrders)
 	for l, order := range modes[:listedOrders] {

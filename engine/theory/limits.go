@@ -19,9 +19,10 @@ func (op *operator) heicErrorFloor(linear mode) float64 {
 	return math.Sqrt(2*float64(op.ball.D)*(1-c*c)) * op.ball.Variance()
 }
 
-// isolatedErrorFloor returns the Gram error of knowing every point outside the
-// dead radius, and putting the others at the origin.
-func isolatedErrorFloor(ball model.Ball, dead float64) float64 {
+// IsolatedErrorFloor returns the Gram error of knowing every point that can have
+// an edge, and putting the others at the origin. No method does better.
+func IsolatedErrorFloor(ball model.Ball, link model.Link) float64 {
+	dead := deadRadius(link)
 	a, b := betaShapes(ball)
 	lost := mathext.RegIncBeta(a+1, b, dead*dead) // share of E r²
 	return math.Sqrt(float64(ball.D)*lost*(2-lost)) * ball.Variance()
