@@ -38,6 +38,9 @@ func Estimate(ctx context.Context, s Source, p Prior, o Options) (*result.Result
 // explain does all that follows the search.
 func (p Prior) explain(ctx context.Context, g *geometry) (err error) {
 	r := g.result
+	if m := g.stated; m != nil && p.linkName() == "" {
+		g.notice("the file was sampled with --d %d --nu %v --link %v, which count only if they are given", m.D, m.Nu, m.Link)
+	}
 	if p.Family == estimate.PowerLawFamily {
 		g.reject("the link powerlaw has no linear eigenspace")
 	}
@@ -52,13 +55,13 @@ func (p Prior) explain(ctx context.Context, g *geometry) (err error) {
 		g.notice("norms and parameters under the link %s need d (--d), which the spectrum does not show", p.linkName())
 		if g.link = nil; p.Link != nil {
 			r.Link = p.Link.String()
-			if expected := queryUnder(g.ball, p.Link, r.N); expected.Sign == 0 || expected.Before > 0 {
+			if g.ruledOut {
 				r.Verdict = &result.Verdict{Reason: fmt.Sprintf("nothing can be checked under the link %v without d", p.Link)}
 				return nil
 			}
 		}
 	}
-	if err := g.place(ctx); err != nil {
+	if err := g.place(ctx, false); err != nil {
 		return err
 	}
 	if r.Edges == 0 {
@@ -67,7 +70,7 @@ func (p Prior) explain(ctx context.Context, g *geometry) (err error) {
 	}
 	r.Verdict, err = estimate.Judge(ctx, estimate.Evidence{
 		Graph: g.graph, Ball: g.ball, Link: g.link,
-		Found: g.linear.Found, Space: g.spectrum.Linear.Eigenspace, Positions: g.estimates[Corrected],
+		Window: g.spectrum.Linear, Found: g.linear.Found, GuessedD: p.D == 0, Positions: g.estimates[Corrected],
 	})
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/rggbench/engine/estimate"
+	"example.com/rggbench/engine/estimate/likelihood"
 	"example.com/rggbench/engine/input"
 	"example.com/rggbench/engine/model"
 	"example.com/rggbench/engine/result"
@@ -25,6 +26,7 @@ type geometry struct {
 
 	spectrum  *estimate.Spectrum
 	linear    *result.Cluster       // of the linear window; the result's own is HEiC's if that is the estimator
+	ruledOut  bool                  // no window counts, whatever it looks like
 	estimates map[string]*mat.Dense // by estimator, whether or not a cluster is found
 }
 
@@ -52,7 +54,7 @@ func (j *job) geometryNeeds(n int, q estimate.Query) (needs, error) {
 	}
 	w := needs{bytes: int64(n) * (normBytes + matrices*8*int64(d)), shape: q.Shape, vectors: d, passes: 4}
 	if j.Estimator == MLE {
-		return w, input.Errorf("the estimator %s is not available", j.Estimator)
+		w.bytes += likelihood.Bytes(n, d, j.Threads)
 	}
 	return w, nil
 }
@@ -77,29 +79,46 @@ func (g *geometry) search(ctx context.Context, q estimate.Query) error {
 		if r.Cluster = g.linear; g.Estimator == HEiC && s.Published != s.Linear {
 			r.Cluster = s.Published.Cluster(r.Nodes.Degrees)
 		}
-		if g.link == nil || r.Edges == 0 {
-			return nil
-		}
-		switch expected := queryUnder(g.ball, g.link, r.N); {
-		case expected.Sign == 0:
-			g.reject(fmt.Sprintf("the link %v has no linear eigenspace", g.link))
-		case expected.Sign != q.Sign || expected.Before != q.Before:
-			g.reject(fmt.Sprintf("under the link %v the linear eigenspace is not at the end of the spectrum, so d must be given", g.link))
+		if reason := g.objection(q); reason != "" {
+			g.reject(reason)
 		}
 		return nil
 	})
 }
 
-// reject rules out every window, whatever it looks like.
+// objection says why the linear window of a query is not the linear eigenspace, although it may look like it.
+func (g *geometry) objection(q estimate.Query) string {
+	if g.link == nil {
+		// By chance, a part of a larger cluster can be tight, with rows in uniform directions.
+		if w := g.spectrum.Linear; g.linear.Found && w.Gap < 5*w.Splitting() {
+			return fmt.Sprintf("the gap of %.3g is one that sampling can open inside a larger cluster", w.Gap)
+		}
+		return ""
+	}
+	ball := g.ball
+	if q.D == 0 && !g.linear.Found {
+		ball.D = 2 // where other orders come closest to the linear one
+	}
+	switch expected := queryUnder(ball, g.link, g.result.N); {
+	case expected.Sign == 0:
+		return fmt.Sprintf("the link %v has no linear eigenspace", g.link)
+	case expected.Sign != q.Sign || expected.Before != q.Before:
+		return fmt.Sprintf("under the link %v the linear eigenspace is not at the end of the spectrum, so d must be given", g.link)
+	}
+	return ""
+}
+
 func (g *geometry) reject(reason string) {
+	g.ruledOut = true
 	for _, c := range []*result.Cluster{g.linear, g.result.Cluster} {
 		c.Found, c.Reason = false, reason
 	}
 }
 
 // place estimates positions from the windows. It puts the chosen estimator's in
-// the result if a cluster is found, or the job is forced.
-func (g *geometry) place(ctx context.Context) (err error) {
+// the result if a cluster is found, or the job is forced. Otherwise it spares
+// the likelihood, unless the estimates are to be scored.
+func (g *geometry) place(ctx context.Context, scored bool) (err error) {
 	r := g.result
 	g.estimates = map[string]*mat.Dense{}
 	if published := g.spectrum.Published; published != nil {
@@ -112,8 +131,19 @@ func (g *geometry) place(ctx context.Context) (err error) {
 		g.estimates[ASE] = r.Nodes.Positions
 		return nil
 	}
-	if r.Estimator = g.Estimator; r.Cluster.Found || g.Force {
-		r.Nodes.Positions = g.estimates[r.Estimator]
+	r.Estimator = g.Estimator
+	var covariances *mat.Dense
+	given := r.Cluster.Found || g.Force
+	if g.Estimator == MLE && (given || scored) {
+		if problem := likelihood.Check(g.ball, g.link, r.N); problem != nil {
+			r.Estimator = Corrected
+			g.notice("%v", problem)
+		} else if g.estimates[MLE], covariances, err = likelihood.Refine(ctx, g.graph, g.estimates[Corrected], g.ball, g.link, g.config); err != nil {
+			return err
+		}
+	}
+	if given {
+		r.Nodes.Positions, r.Nodes.Covariances = g.estimates[r.Estimator], covariances
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ func Run(ctx context.Context, m model.Model, o Options) (*result.Result, error) 
 		}
 		return j.estimating(ctx, func(ctx context.Context) error {
 			j.estimateNorms(g.ball, g.link)
-			if err := g.place(ctx); err != nil {
+			if err := g.place(ctx, true); err != nil {
 				return err
 			}
 			return g.score(ctx)
@@ -40,11 +40,22 @@ func runQuery(m model.Model) estimate.Query {
 func runTask(m model.Model) task {
 	return func(j *job, n int) (needs, error) {
 		w, err := j.geometryNeeds(n, runQuery(m))
-		if j.Estimator == ASE {
+		switch j.Estimator {
+		case MLE:
+			w.sweeps = likelihoodSweeps(m)
+		case ASE:
 			embedding := embeddingNeeds(n, m.D)
 			w.bytes, w.passes = w.bytes+embedding.bytes, w.passes+embedding.passes
 		}
 		w.anyOrder = true
 		return w, err
 	}
+}
+
+// likelihoodSweeps returns about the time of the likelihood's sweeps, in samplings of the graph.
+func likelihoodSweeps(m model.Model) float64 {
+	if _, step := m.Link.(model.Threshold); step {
+		return 80
+	}
+	return 20
 }

@@ -76,7 +76,7 @@ func each[T any](format string, values []T) []string {
 
 // abridged keeps the ends of a long list.
 func abridged(parts []string, most int) []string {
-	if len(parts) <= most {
+	if len(parts) <= most+2 {
 		return parts
 	}
 	return slices.Concat(parts[:most/2], []string{fmt.Sprintf("… %d more …", len(parts)-most)}, parts[len(parts)-most/2:])
@@ -191,6 +191,7 @@ func (s *sheet) verdict(v *result.Verdict) {
 	}
 	s.check("  directions", v.DirectionLaw)
 	s.check("  degrees", v.DegreeLaw)
+	s.check("  eigenvalue", v.Eigenvalue)
 	s.check("  link", v.Link)
 	var frequencies []string
 	for _, bin := range v.LinkBins {

@@ -39,7 +39,7 @@ type Observed struct {
 }
 
 // FitFamily fits the parameter of a link: τ or α to the edge density, and r to the
-// linear eigenvalue. With freeNu it fits ν along with τ, to the variance of the
+// linear eigenvalue. With freeNu it fits ν along with τ, to a high moment of the
 // degrees, if the graph tells it well; otherwise the ball's ν stands. The link is
 // nil if the graph does not tell the parameter.
 func FitFamily(seen Observed, family Family, ball model.Ball, freeNu bool) Fit {
@@ -51,7 +51,7 @@ func FitFamily(seen Observed, family Family, ball model.Ball, freeNu bool) Fit {
 			return significant(x * x)
 		}}
 		if freeNu {
-			if fit := f.solve(nuUnknown(theory.DegreeVariance), tau); fit.NuFitted {
+			if fit := f.solve(nuUnknown(theory.StarDensity), tau); fit.NuFitted {
 				return fit
 			}
 		}
@@ -115,23 +115,26 @@ type fitter struct {
 }
 
 func newFitter(seen Observed, start Fit) fitter {
-	mean, variance := degreeMoments(seen.Degrees)
 	return fitter{start, len(seen.Degrees), map[theory.Statistic]float64{
-		theory.MeanDegree: mean, theory.DegreeVariance: variance, theory.LinearEigenvalue: seen.Linear,
+		theory.MeanDegree:       starDensity(seen.Degrees, 1),
+		theory.StarDensity:      starDensity(seen.Degrees, theory.StarLeaves),
+		theory.LinearEigenvalue: seen.Linear,
 	}}
 }
 
-// degreeMoments returns the mean and the variance of the nodes' shares of edges.
-func degreeMoments(degrees []int32) (mean, variance float64) {
-	n := float64(len(degrees))
+// starDensity returns the share of all stars with that many leaves that the graph holds. For one leaf it is the edge density.
+func starDensity(degrees []int32, leaves int32) (mean float64) {
+	n := int32(len(degrees))
 	for _, k := range degrees {
-		mean += float64(k)
+		if k >= leaves {
+			held, all := 1.0, float64(n)
+			for leaf := range leaves {
+				held, all = held*float64(k-leaf), all*float64(n-1-leaf)
+			}
+			mean += held / all
+		}
 	}
-	mean /= n
-	for _, k := range degrees {
-		variance += (float64(k) - mean) * (float64(k) - mean)
-	}
-	return mean / (n - 1), variance / n / ((n - 1) * (n - 1))
+	return mean
 }
 
 // solve matches each unknown's statistic, and gives standard errors unless one ends on a limit.
@@ -144,9 +147,9 @@ func (f fitter) solve(unknowns ...unknown) Fit {
 	if inside {
 		f.addStandardErrors(&fit, unknowns, x)
 	}
-	// ν counts as told if it fixes the variance of a coordinate to a tenth.
+	// ν counts as told if it fixes the variance of a coordinate to a quarter.
 	if nu := fit.Parameters[0]; nu.Name == "nu" && nu.StandardError != nil {
-		fit.NuFitted = 2**nu.StandardError*fit.Ball.Variance() <= 0.1
+		fit.NuFitted = 2**nu.StandardError*fit.Ball.Variance() <= 0.25
 	}
 	return fit
 }

@@ -20,6 +20,18 @@ type Eigenspace struct {
 // Mean returns the mean eigenvalue, which estimates λ₁.
 func (s Eigenspace) Mean() float64 { return floats.Sum(s.Values) / float64(len(s.Values)) }
 
+// Splitting returns the scale of the gaps into which sampling n points splits an
+// eigenvalue of the operator: |λ| times the standard deviation of the mean of φₐφᵦ.
+func (s Eigenspace) Splitting() float64 {
+	n, d := s.Vectors.Dims()
+	var fourth float64
+	for i := range n {
+		square := floats.Dot(s.Vectors.RawRowView(i), s.Vectors.RawRowView(i))
+		fourth += square * square
+	}
+	return math.Abs(s.Mean()) * math.Sqrt(fourth/float64(d*(d+2)))
+}
+
 // noise returns about the variance of a node's share of edges, and of an entry of
 // √n·V: what the two eigenspaces leave unexplained of an edge, averaged over n.
 func (s Eigenspace) noise(density float64) (share, entry float64) {

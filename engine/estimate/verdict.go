@@ -18,14 +18,16 @@ type Evidence struct {
 	Graph     graph.Graph
 	Ball      model.Ball
 	Link      model.Link // nil if unknown
-	Found     bool       // whether Space is a cluster
-	Space     Eigenspace
-	Positions *mat.Dense // from Space; nil if there is no window
+	Window    *Window
+	Found     bool       // whether Window is a cluster
+	GuessedD  bool       // whether the dimension is only the best of the candidates
+	Positions *mat.Dense // from Window
 }
 
 // Judge tells whether the model fits a graph, by the law of the directions, the
 // law of the degrees, and the frequency of edges by estimated inner product.
-// That frequency stands in for an unknown link, and must then be monotone.
+// That frequency stands in for an unknown link, and must then be monotone. A known
+// link must also explain the window's eigenvalues.
 func Judge(ctx context.Context, e Evidence) (*result.Verdict, error) {
 	degrees, err := e.Graph.Degrees(ctx)
 	if err != nil {
@@ -34,14 +36,14 @@ func Judge(ctx context.Context, e Evidence) (*result.Verdict, error) {
 	v := new(result.Verdict)
 	if e.Link != nil {
 		v.DegreeLaw = degreeLaw(degrees, e.Ball, e.Link, 0.05)
+		v.Eigenvalue = e.checkEigenvalue(degrees)
 	}
 	if e.showsGeometry(degrees) {
-		distance, limit := DirectionLaw(e.Positions, degrees)
-		v.DirectionLaw = check(distance, e.slack()*limit)
+		v.DirectionLaw = e.checkDirections(degrees)
 		if v.LinkBins, v.Link, err = e.checkLink(ctx, degrees); err != nil {
 			return nil, err
 		}
-		if e.Link == nil {
+		if e.Link == nil && e.Found { // worse positions would blur the link too much
 			if link, err := linkThrough(v.LinkBins); err == nil {
 				v.DegreeLaw = degreeLaw(degrees, e.Ball, link, 0.3)
 			}
@@ -66,9 +68,6 @@ func (e Evidence) slack() float64 {
 
 // showsGeometry reports whether the window stands above the noise, or by the link should.
 func (e Evidence) showsGeometry(degrees []int32) bool {
-	if e.Positions == nil {
-		return false
-	}
 	edge := NoiseEdge(degrees)
 	if e.Link != nil {
 		linear := theory.ProfileOf(e.Ball, e.Link, len(degrees)).Linear
@@ -76,13 +75,37 @@ func (e Evidence) showsGeometry(degrees []int32) bool {
 			return linear != 0
 		}
 	}
-	return math.Abs(e.Space.Mean()) > 1.1*edge
+	return math.Abs(e.Window.Mean()) > 1.1*edge
+}
+
+// checkEigenvalue compares the window with the link's linear eigenvalue. It returns
+// nil if the link has other eigenvalues that the window may hold instead.
+func (e Evidence) checkEigenvalue(degrees []int32) *result.Check {
+	p := theory.ProfileOf(e.Ball, e.Link, len(degrees))
+	if least, most := e.Link.Bounds(-1, 1); least != most && !e.Found && (p.Linear == 0 || p.Outside() > 0) {
+		return nil
+	}
+	return check(math.Abs(e.Window.Mean()-p.Linear), 1.1*NoiseEdge(degrees)+0.05*math.Abs(p.Linear)+5*e.Window.Splitting())
+}
+
+func (e Evidence) checkDirections(degrees []int32) *result.Check {
+	distance, limit := DirectionLaw(e.Positions, degrees)
+	if values := e.Window.Values; e.GuessedD && flaw(values, e.Window.Gap, NoiseEdge(degrees)) != "" {
+		// The window may be too wide. Its two outermost vectors are linear whatever d is.
+		first := 0
+		if e.Window.Mean() < 0 {
+			first = len(values) - 2
+		}
+		outermost, _ := DirectionLaw(e.Positions.Slice(0, len(degrees), first, first+2).(*mat.Dense), degrees)
+		distance = min(distance, outermost)
+	}
+	return check(distance, e.slack()*limit)
 }
 
 func (e Evidence) checkLink(ctx context.Context, degrees []int32) ([]result.LinkBin, *result.Check, error) {
 	n := float64(len(degrees))
-	density, _ := degreeMoments(degrees)
-	_, noise := e.Space.noise(density)
+	density := starDensity(degrees, 1)
+	_, noise := e.Window.noise(density)
 	spread := math.Sqrt(float64(e.Ball.D)) * e.Ball.Variance() // of the inner product
 	link := empiricalLink{
 		positions: e.Positions, link: e.Link,
@@ -117,6 +140,7 @@ func (e Evidence) conclude(v *result.Verdict) {
 	}{
 		{v.DirectionLaw, "directions are not uniform"},
 		{v.DegreeLaw, "degrees do not follow their law"},
+		{v.Eigenvalue, "the linear eigenvalue is not the link's"},
 		{v.Link, linkFault},
 	} {
 		if c.Check != nil && !c.Passed {

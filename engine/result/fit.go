@@ -36,6 +36,7 @@ type Verdict struct {
 	Reason       string    `json:"reason"`
 	DirectionLaw *Check    `json:"direction_law,omitempty"`
 	DegreeLaw    *Check    `json:"degree_law,omitempty"`
+	Eigenvalue   *Check    `json:"eigenvalue,omitempty"`
 	Link         *Check    `json:"link,omitempty"`
 	LinkBins     []LinkBin `json:"empirical_link,omitempty"`
 }
