@@ -32,8 +32,8 @@ func newCurve(ball model.Ball, link model.Link) *curve {
 		return most - least
 	}
 	tolerance := 1e-6 * varies(-1, 1)
-	c.lo = bisect(-1, 1, 50, func(t float64) bool { return varies(-1, t) <= tolerance })
-	c.hi = bisect(c.lo, 1, 50, func(t float64) bool { return varies(t, 1) > tolerance })
+	c.lo = bisect(-1, 50, func(t float64) bool { return varies(-1, t) <= tolerance })
+	c.hi = bisect(c.lo, 50, func(t float64) bool { return varies(t, 1) > tolerance })
 
 	// t is a radius times one coordinate y of another point, and y² ~ Beta(½, γ + ½).
 	c.reach = min(1, 12*c.spread)
@@ -139,6 +139,6 @@ func (c *curve) asStep(n, d int) (step, bool) {
 	if float64(n)*(1-math.Abs(last-first)) > 0.01 || chance > float64(d+2) {
 		return step{}, false
 	}
-	tau := bisect(-1, 1, 60, func(t float64) bool { return (c.link.Prob(t) < 0.5) == (first < last) })
+	tau := bisect(-1, 60, func(t float64) bool { return (c.link.Prob(t) < 0.5) == (first < last) })
 	return step{tau: math.Round(tau*0x1p40) * 0x1p-40, direction: math.Copysign(1, last-first)}, true
 }

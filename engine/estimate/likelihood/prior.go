@@ -42,7 +42,7 @@ func (p prior) pull(x, score []float64, information square, spare []float64) (pu
 	// For ν < ½ the pull can be outward, but it must leave the precision positive.
 	least, unit := -min(along, across)/2, min(along, across)+d/(p.radius*p.radius)
 	pullAt := func(z float64) float64 { return least + unit*z/(1-z) }
-	pull = pullAt(bisect(0, 1, 18, func(z float64) bool {
+	pull = pullAt(bisect(0, 18, func(z float64) bool {
 		pull := pullAt(z)
 		m, v := moments(pull)
 		return m <= 0 || (p.shape-pull*m/2)*(m*m+p.shape*v) > m*m

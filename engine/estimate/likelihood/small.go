@@ -96,8 +96,9 @@ func (s square) invertTo(inverse square) {
 	}
 }
 
-// bisect returns where below stops being true in [lo, hi], after that many halvings.
-func bisect(lo, hi float64, halvings int, below func(x float64) bool) float64 {
+// bisect returns where below stops being true in [lo, 1], after that many halvings.
+func bisect(lo float64, halvings int, below func(x float64) bool) float64 {
+	hi := 1.0
 	for range halvings {
 		if middle := (lo + hi) / 2; below(middle) {
 			lo = middle

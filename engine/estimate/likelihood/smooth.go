@@ -48,7 +48,7 @@ type stage struct {
 const (
 	mostSmoothSweeps = 20
 	smoothTolerance  = 0.003 // the mean square of a step, in standard errors, that is too small to go on for
-	jumpSharpness    = 0.8  // from which errors are far from normal
+	jumpSharpness    = 0.8   // from which errors are far from normal
 )
 
 // fitSmooth moves the positions, and returns their covariances unless the link jumps.
@@ -77,7 +77,7 @@ func (p *problem) fitSmooth(ctx context.Context, c *curve) (*mat.Dense, error) {
 	if now.sharpness > jumpSharpness {
 		return nil, nil
 	}
-	return s.precisions, sched.Ranges(ctx, p.Threads, p.n, 16, func(id, lo, hi int) {
+	return s.precisions, sched.Ranges(ctx, p.Threads, p.n, 4, func(id, lo, hi int) {
 		matrix := s.worker(id).matrix
 		for i := lo; i < hi; i++ {
 			copy(matrix.data, s.precisions.RawRowView(i))
