@@ -231,7 +231,7 @@ func (c *columns) assignRoles() {
 // firstTwo returns the first two columns that are not empty, an arrow, an index, a time or the weight.
 func (c *columns) firstTwo() [2]int {
 	var free []int
-	for k := 0; k < min(usual(c.body, width), 256); k++ {
+	for k := range min(usual(c.body, width), 256) {
 		if k != c.weight && (k >= len(c.names) || c.names[k] != "") && mostly(column(c.body, k), func(cell string) bool { return strings.Trim(cell, "<-=>|") != "" }) {
 			free = append(free, k)
 		}

@@ -58,7 +58,8 @@ func (s *Splitter) Split(b *Block) (bool, error) {
 	if len(trimmed) == 0 || comment && (s.TagWidth == 0 || !isTag(trimmed)) {
 		return false, nil
 	}
-	cells, quoted := s.storage[:0], false
+	var quoted bool
+	cells := s.storage[:0]
 	if s.Separator == Blanks || s.Separator == '\t' && numbersApart(trimmed) {
 		cells, quoted = splitBlanks(cells, trimmed)
 	} else {
