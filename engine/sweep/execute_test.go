@@ -181,8 +181,9 @@ func TestSettingsAreNeverMixed(t *testing.T) {
 }
 
 func TestAFailedRunIsRecordedAndTriedAgain(t *testing.T) {
-	plan, dir := parse(t, "n = [100, 200000]\ndegrees_only = true\nlink = 'constant:0'"), t.TempDir()
-	status := execute(t, plan, dir, Options{Memory: 20 << 20})
+	plan, dir := parse(t, "n = [100, 20000]\ndegrees_only = true"), t.TempDir()
+	tooLittle := execute(t, plan, dir, Options{DryRun: true}).RunBytes - 1
+	status := execute(t, plan, dir, Options{Memory: tooLittle})
 	store := load(t, dir)
 	if status.Finished != 1 || status.Err() == nil || len(store.Unfinished) != 1 || !strings.Contains(store.Unfinished[0].Error, "memory") {
 		t.Fatalf("got %+v, and unfinished %v", status, store.Unfinished)

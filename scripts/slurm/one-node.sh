@@ -51,11 +51,22 @@ PartitionName=main Nodes=localhost Default=YES MaxTime=INFINITE
 EOF
 mkdir "$root/state" "$root/spool"
 
+# await COMMAND... fails unless the command succeeds within 20 seconds.
+await() {
+	for _ in {1..100}; do
+		if "$@"; then return; fi
+		sleep 0.2
+	done
+	return 1
+}
+queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
+node_is_idle() { [[ $(sinfo --noheader --format=%T 2>/dev/null) == idle ]]; }
+
 daemons=()
 stop() {
 	local status=$? daemon
 	if ((${#daemons[@]} == 3)) && scancel --partition=main 2>/dev/null; then
-		for _ in {1..100}; do [[ -z $(squeue --noheader) ]] && break || sleep 0.2; done
+		await queue_is_empty || true
 	fi
 	for daemon in "${daemons[@]}"; do kill "$daemon" 2>/dev/null && wait "$daemon" || true; done
 	((status == 0)) || tail -n 15 "$root"/*.log >&2
@@ -70,11 +81,10 @@ start() {
 mungekey --create --keyfile="$root/munge.key"
 start munged --foreground --socket="$root/munge.socket" --key-file="$root/munge.key" \
 	--pid-file="$root/munge.pid" --seed-file="$root/munge.seed"
-for _ in {1..100}; do [[ -S $root/munge.socket ]] && break || sleep 0.1; done
+await test -S "$root/munge.socket"
 start slurmctld -D
 start slurmd -D -N localhost
-for _ in {1..100}; do [[ $(sinfo --noheader --format=%T 2>/dev/null) == idle ]] && break || sleep 0.2; done
-if [[ $(sinfo --noheader --format=%T) != idle ]]; then
+if ! await node_is_idle; then
 	echo "Slurm did not start" >&2
 	exit 1
 fi
