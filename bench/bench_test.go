@@ -17,17 +17,20 @@ import (
 
 func near(got, want float64) bool { return math.Abs(got-want) <= 1e-4*math.Abs(want) }
 
-// madeUp has set times: 10⁻⁹ n² for degrees and 10⁻¹⁰ n³ for dsyevr, each beside a slower and a faster sample.
+// madeUp has set times: 10⁻⁹ n² for degrees, 10⁻⁶ n in 8000/n passes for krylov and 10⁻¹⁰ n³
+// for dsyevr, each beside a slower and a faster sample.
 func madeUp() *Report {
 	degrees, dense := Series{Degrees, "table:my links/a.csv", "avx2", 2}, Series{Phase: Dsyevr, Threads: 2}
+	krylov := Series{Krylov, "linear", "avx2", 2}
 	r := &Report{D: 3, Ceilings: []Ceiling{
 		{Series: Series{sampleLoop, degrees.Link, "avx2", 1}, Rate: 7, Unit: "pairs/s"},
 		{Series: Series{sampleLoop, degrees.Link, "avx2", 2}, Rate: 1e9, Unit: "pairs/s", Rates: []float64{9e8, 1e9}},
 		{Series: Series{Phase: dgemmLoop, Threads: 2}, Rate: 40, Unit: "GFLOP/s"},
 	}}
 	for _, n := range []float64{4000, 1000, 2000} {
-		for series, seconds := range map[Series]float64{degrees: 1e-9 * n * n, dense: 1e-10 * n * n * n} {
+		for series, seconds := range map[Series]float64{degrees: 1e-9 * n * n, krylov: 1e-6 * n, dense: 1e-10 * n * n * n} {
 			m := r.measurement(series, int(n))
+			m.Passes = int(8000 / n)
 			m.Edges, m.Samples = int64(n*n/10), []Timing{{9 * seconds, 3}, {seconds, 2}, {seconds / 2, 1}}
 		}
 	}
@@ -37,7 +40,7 @@ func madeUp() *Report {
 
 func TestRatesAndExponents(t *testing.T) {
 	r := madeUp()
-	degrees, dense := r.Ladders()[0][2], r.Ladders()[1][2]
+	degrees, dense := r.Ladders()[0][2], r.Ladders()[2][2]
 	for name, c := range map[string][2]float64{
 		"median":         {degrees.Seconds, 0.016},
 		"memory":         {float64(degrees.PeakBytes), 2},
@@ -48,8 +51,10 @@ func TestRatesAndExponents(t *testing.T) {
 		"dense flops":    {dense.GFLOPS, 40.0 / 3},
 		"dense share":    {dense.Share, 1.0 / 3},
 		"square":         {r.Fits[0].Exponent, 2},
-		"cube":           {r.Fits[1].Exponent, 3},
-		"constant":       {r.Fits[1].Constant, 1e-10},
+		"whole search":   {r.Fits[1].Exponent, 1},
+		"one pass":       {r.Fits[1].PassExponent, 2},
+		"cube":           {r.Fits[2].Exponent, 3},
+		"constant":       {r.Fits[2].Constant, 1e-10},
 	} {
 		if !near(c[0], c[1]) {
 			t.Errorf("%s: got %g, want %g", name, c[0], c[1])
@@ -72,7 +77,7 @@ func TestBenchstatReadsEverySample(t *testing.T) {
 		samples[line.Name.String()] = append(samples[line.Name.String()], seconds)
 	}
 	got := samples["Degrees/link=table:my_links_a.csv/kernel=avx2/threads=2/n=1000"]
-	if len(samples) != 7 || len(got) != 3 || !near(got[0], 0.009) || !near(got[1], 0.001) {
+	if len(samples) != 10 || len(got) != 3 || !near(got[0], 0.009) || !near(got[1], 0.001) {
 		t.Errorf("read %v", samples)
 	}
 }

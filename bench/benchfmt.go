@@ -12,14 +12,9 @@ import (
 
 // WriteBenchfmt writes every sample in Go's benchmark format, which benchstat reads.
 func (r *Report) WriteBenchfmt(w io.Writer) error {
-	m, out := r.Machine, benchfmt.NewWriter(w)
-	var config []benchfmt.Config
-	for _, c := range [][2]string{
-		{"goos", m.OS}, {"goarch", m.Arch}, {"cpu", m.CPU}, {"blas", m.BLAS.String()}, {"version", m.Version}, {"d", fmt.Sprint(r.D)},
-	} {
-		config = append(config, benchfmt.Config{Key: c[0], Value: []byte(c[1]), File: true})
-	}
-	var err error
+	// The machine is a comment: as configuration, it would keep benchstat from comparing two machines.
+	_, err := fmt.Fprintf(w, "# rggbench %s on %s, %s/%s, with %v\n", r.Machine.Version, r.Machine.CPU, r.Machine.OS, r.Machine.Arch, r.Machine.BLAS)
+	out, config := benchfmt.NewWriter(w), []benchfmt.Config{{Key: "d", Value: []byte(strconv.Itoa(r.D)), File: true}}
 	write := func(name string, values ...benchfmt.Value) {
 		line := benchfmt.Result{Config: config, Name: benchfmt.Name(name), Iters: 1}
 		for _, v := range values {

@@ -82,6 +82,8 @@ type Fit struct {
 	Series
 	Exponent float64 `json:"exponent"`
 	Constant float64 `json:"constant"`
+	// PassExponent is that of the seconds of one Krylov pass. Larger graphs take fewer passes.
+	PassExponent float64 `json:"pass_exponent,omitempty"`
 }
 
 // rates returns those of m, had it taken that long.
@@ -125,15 +127,25 @@ func (r *Report) summarise() {
 		m.Rates = r.rates(*m, m.Seconds)
 	}
 	for _, rungs := range r.Ladders() {
-		var logN, logSeconds []float64
-		for _, m := range rungs {
-			logN, logSeconds = append(logN, math.Log(float64(m.N))), append(logSeconds, math.Log(m.Seconds))
+		if len(rungs) < 2 {
+			continue
 		}
-		if len(rungs) > 1 {
-			intercept, slope := stat.LinearRegression(logN, logSeconds, nil, false)
-			r.Fits = append(r.Fits, Fit{rungs[0].Series, slope, math.Exp(intercept)})
+		fit := Fit{Series: rungs[0].Series}
+		fit.Constant, fit.Exponent = powerLaw(rungs, func(m Measurement) float64 { return m.Seconds })
+		if fit.Phase == Krylov {
+			_, fit.PassExponent = powerLaw(rungs, func(m Measurement) float64 { return m.Seconds / float64(max(1, m.Passes)) })
 		}
+		r.Fits = append(r.Fits, fit)
 	}
+}
+
+func powerLaw(rungs []Measurement, y func(Measurement) float64) (constant, exponent float64) {
+	var logN, logY []float64
+	for _, m := range rungs {
+		logN, logY = append(logN, math.Log(float64(m.N))), append(logY, math.Log(y(m)))
+	}
+	intercept, slope := stat.LinearRegression(logN, logY, nil, false)
+	return math.Exp(intercept), slope
 }
 
 // Ladders returns the measurements of each series, by rising n.

@@ -35,6 +35,9 @@ func printBench(w io.Writer, r *bench.Report) error {
 		}
 		if fit, ok := r.Fit(m.Series); ok {
 			exponent = fmt.Sprintf("%.2f", fit.Exponent)
+			if fit.PassExponent != 0 {
+				exponent += fmt.Sprintf(" (%.2f a pass)", fit.PassExponent)
+			}
 		}
 		row(m.Series, fmt.Sprint(m.N), fmt.Sprintf("%.4f", m.Seconds), rate(m.Pairs), rate(m.Rates.Edges), rate(m.Entries), rate(m.GFLOPS),
 			share, humanize.IBytes(uint64(m.PeakBytes)), exponent)
