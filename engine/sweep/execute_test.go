@@ -52,7 +52,7 @@ func sameRuns(a, b []Record) bool {
 }
 
 func TestEachRecordIsTheRunOfItsSeed(t *testing.T) {
-	plan, dir := parse(t, smallPlan+"estimator = ['heic', 'corrected']"), t.TempDir()
+	plan, dir := parse(t, smallPlan+"estimator = ['ase', 'mle']"), t.TempDir()
 	if status := execute(t, plan, dir, Options{Threads: 3}); status.Finished != 12 || status.Err() != nil {
 		t.Fatalf("got %+v", status)
 	}
