@@ -86,7 +86,7 @@ func (j *job) planRead(file *graphio.File, t task) (Plan, error) {
 // planAround chooses the solver for a graph that takes graphBytes, and refuses a job that does not fit.
 func (j *job) planAround(n int, graphBytes int64, storage string, w needs) (Plan, error) {
 	const (
-		programBytes = 16 << 20
+		programBytes = 32 << 20
 		threadBytes  = 1 << 20
 		degreeBytes  = 4
 	)
@@ -117,9 +117,12 @@ func (j *job) planAround(n int, graphBytes int64, storage string, w needs) (Plan
 	return p, nil
 }
 
-// chooseSolver takes the dense solver where a Krylov basis would span much of the space.
+// chooseSolver takes the dense solver where it is the faster: its time grows as n³, and a Krylov basis's as n × width².
 func (j *job) chooseSolver(n int, w needs) (string, error) {
-	const small = 128
+	nodesPerVector := 10
+	if lapack.Backend().Native() {
+		nodesPerVector = 30
+	}
 	solver := j.Solver
 	switch {
 	case !w.solves():
@@ -127,7 +130,7 @@ func (j *job) chooseSolver(n int, w needs) (string, error) {
 	case w.whole && solver == Krylov:
 		return "", input.Errorf("the krylov solver finds only the ends of a spectrum: all of it needs dsyevr")
 	case solver != Auto:
-	case w.whole || n <= max(small, 12*w.shape(n, 0).Width):
+	case w.whole || n <= nodesPerVector*w.shape(n, 0).Width && n <= lapack.MaxN && lapack.Bytes(n, w.vectors) <= j.Memory/2:
 		solver = Dsyevr
 	default:
 		solver = Krylov

@@ -1,6 +1,9 @@
 package kernels
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // BlockStep divides the bounds of the ranges that [Tier.Dots] and [Tier.Combine] take.
 const BlockStep = 32
@@ -40,9 +43,9 @@ func four(group *[4][]float64, vectors [][]float64, lo, hi int) int {
 // Weights are the coefficients of linear combinations, arranged for [Tier.Combine].
 type Weights [][4]float64
 
-// NewWeights arranges combinations[j][k], the coefficient of source k in combination j.
-func NewWeights(combinations [][]float64, sources int) Weights {
-	w := make(Weights, 0, (len(combinations)+3)/4*sources)
+// Arrange returns the weights for combinations[j][k], the coefficient of source k in combination j. It reuses w's memory.
+func (w Weights) Arrange(combinations [][]float64, sources int) Weights {
+	w = slices.Grow(w[:0], (len(combinations)+3)/4*sources)
 	for j := 0; j < len(combinations); j += 4 {
 		row := func(c int) []float64 { return combinations[min(j+c, len(combinations)-1)][:sources] }
 		b, c, d := row(1), row(2), row(3)

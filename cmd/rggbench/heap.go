@@ -3,16 +3,30 @@ package main
 import (
 	"cmp"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"example.com/rggbench/engine/host"
+	"example.com/rggbench/engine/pages"
 )
+
+// ballast is never touched, so it takes no memory. It only keeps the collector
+// from running until as much again has been allocated.
+var ballast []byte
+
+// prepareHeap saves a small job the page faults and collections that would take
+// half of its time: the first megabytes that it allocates come on huge pages.
+func prepareHeap() {
+	ballast = pages.Make[byte](8 << 20)
+	runtime.KeepAlive(pages.Make[byte](8 << 20))
+	runtime.GC()
+}
 
 // limitHeap makes the collector work before garbage can take the process past
 // its budget, or past the default one if that is 0. The user's GOMEMLIMIT stands.
 func limitHeap(budget int64) {
-	const outsideHeap = 12 << 20 // the program's own pages
+	const outsideHeap = 24 << 20 // the pages of the program and its libraries
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(max(outsideHeap, cmp.Or(budget, host.Memory())-outsideHeap))
+		debug.SetMemoryLimit(max(outsideHeap, cmp.Or(budget, host.Memory())-outsideHeap) + int64(len(ballast)))
 	}
 }

@@ -33,6 +33,7 @@ func main() {
 	if err := lapack.UseBestCore(); err != nil {
 		fmt.Fprintln(os.Stderr, "rggbench:", err)
 	}
+	prepareHeap()
 	os.Exit(run(untilSignal(), os.Args[1:], os.Stdout, os.Stderr))
 }
 

@@ -71,7 +71,7 @@ const (
 // with zeros, and one product extends them to the rest.
 func NewKrylov(ctx context.Context, op Operator, shape Shape, start [][]float64, c Config) (*Krylov, error) {
 	t := newTall(op.N(), 2*shape.Basis, c)
-	k := &Krylov{op: op, shape: shape, tall: t, small: small{c.Tier, padded(shape.Basis)}}
+	k := &Krylov{op: op, shape: shape, tall: t, small: small{tier: c.Tier, length: padded(shape.Basis)}}
 	all := t.zeros(2 * shape.Basis)
 	k.q, k.aq = all[:0:shape.Basis], all[shape.Basis:shape.Basis]
 
@@ -129,8 +129,9 @@ func (k *Krylov) Step(ctx context.Context, f Focus) error {
 
 	refined := pick(k.vectors, f.Refine[:min(len(f.Refine), k.shape.Width)])
 	var shrink []combination
-	if len(k.q)+count > k.shape.Basis {
-		shrink, refined = k.restart(f, count, refined)
+	// A narrow block gains little from a large basis, whose projected problem would cost more than its product.
+	if room := min(k.shape.Basis, f.Top+f.Bottom+max(12, 5*count)) - count; len(k.q) > room {
+		shrink, refined = k.restart(f, room, count, refined)
 	}
 	k.previous = refined
 	block := k.q[len(k.q) : len(k.q)+count]
@@ -165,13 +166,13 @@ func (k *Krylov) directions(refine []int, mixed bool) rows {
 	return candidates[:min(len(refine), k.shape.Width)]
 }
 
-// restart shrinks the projected problem to make room for count vectors. It
+// restart shrinks the projected problem to room vectors, before count more are added. It
 // returns the combinations that shrink the basis alike, and refined in the new basis.
 //
 // It keeps the Ritz vectors nearest the ends, and the previous pass's, which
 // carry the momentum of the recurrence (Stathopoulos 2007).
-func (k *Krylov) restart(f Focus, count int, refined rows) ([]combination, rows) {
-	room, wanted := k.shape.Basis-count, min(f.Top+f.Bottom, len(k.Values))
+func (k *Krylov) restart(f Focus, room, count int, refined rows) ([]combination, rows) {
+	wanted := min(f.Top+f.Bottom, len(k.Values))
 	momentum := max(0, min(len(k.previous), count, room-wanted))
 	extra := max(0, min(len(k.Values), room-momentum)-wanted) / 2
 	ends := min(wanted+extra, room)

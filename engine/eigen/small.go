@@ -22,11 +22,12 @@ type rows = [][]float64
 
 // small does the algebra of the projected problem, on rows of one length.
 type small struct {
-	tier   *kernels.Tier
-	length int
+	tier    *kernels.Tier
+	length  int
+	weights kernels.Weights
 }
 
-func (s small) zeros(count int) rows { return split(make([]float64, count*s.length), count) }
+func (s *small) zeros(count int) rows { return split(make([]float64, count*s.length), count) }
 
 func split(data []float64, count int) [][]float64 {
 	vectors := make([][]float64, count)
@@ -38,7 +39,7 @@ func split(data []float64, count int) [][]float64 {
 }
 
 // units returns rows lo to hi−1 of the identity.
-func (s small) units(lo, hi int) rows {
+func (s *small) units(lo, hi int) rows {
 	m := s.zeros(hi - lo)
 	for k := range m {
 		m[k][lo+k] = 1
@@ -47,29 +48,30 @@ func (s small) units(lo, hi int) rows {
 }
 
 // mul returns a·b.
-func (s small) mul(a, b rows) rows {
+func (s *small) mul(a, b rows) rows {
 	product := s.zeros(len(a))
 	if len(b) > 0 {
-		s.tier.Combine(product, b, kernels.NewWeights(a, len(b)), 0, s.length)
+		s.weights = s.weights.Arrange(a, len(b))
+		s.tier.Combine(product, b, s.weights, 0, s.length)
 	}
 	return product
 }
 
 // mulT returns a·bᵀ.
-func (s small) mulT(a, b rows) rows {
+func (s *small) mulT(a, b rows) rows {
 	product := s.zeros(len(a))
 	s.tier.Dots(product, a, b, 0, s.length)
 	return product
 }
 
 // project returns a·m·aᵀ.
-func (s small) project(a, m rows) rows { return s.mulT(s.mul(a, m), a) }
+func (s *small) project(a, m rows) rows { return s.mulT(s.mul(a, m), a) }
 
 // orthonormal runs Gram–Schmidt on the candidates, in order and in place, under
 // the inner product of the Gram matrix metric and against the orthonormal rows
 // of basis. It returns at most limit of them, skipping those that keep less than
 // share of their norm or less than floor.
-func (s small) orthonormal(candidates, basis, metric rows, limit int, share, floor float64) rows {
+func (s *small) orthonormal(candidates, basis, metric rows, limit int, share, floor float64) rows {
 	images, least := s.mul(candidates, metric), make([]float64, len(candidates))
 	for k, c := range candidates {
 		least[k] = max(share*share*floats.Dot(c, images[k]), floor*floor)
@@ -118,7 +120,7 @@ func Span(lo, hi int) []int {
 }
 
 // eigen returns the eigenvalues of the symmetric m, descending, and an eigenvector for each.
-func (s small) eigen(ctx context.Context, m rows) ([]float64, rows, error) {
+func (s *small) eigen(ctx context.Context, m rows) ([]float64, rows, error) {
 	n := len(m)
 	a := slices.Concat(window(m, 0, n)...)
 	if n > 100 {

@@ -18,7 +18,8 @@ type tall struct {
 	Config
 	n, length int
 	chunk     int
-	spare     [][][]float64 // for each worker, a chunk of each vector that it is replacing
+	spare     [][][]float64      // for each worker, a chunk of each vector that it is replacing
+	weights   [3]kernels.Weights // of the combinations in hand
 }
 
 func newTall(n, vectors int, c Config) *tall {
@@ -91,13 +92,13 @@ type combination struct {
 	coefficients rows
 }
 
-// combine makes the combinations. With inPlace they all read the old vectors,
+// combine makes up to three combinations. With inPlace they all read the old vectors,
 // and may replace them; without, no dst may be a src.
 func (t *tall) combine(ctx context.Context, inPlace bool, combinations ...combination) error {
 	var all [][]float64
-	weights, operations := make([]kernels.Weights, len(combinations)), 0
+	weights, operations := &t.weights, 0
 	for k, c := range combinations {
-		all, weights[k] = append(all, c.dst...), kernels.NewWeights(c.coefficients, len(c.src))
+		all, weights[k] = append(all, c.dst...), weights[k].Arrange(c.coefficients, len(c.src))
 		operations += len(c.dst) * len(c.src)
 	}
 	return sched.Ranges(ctx, t.threads(operations), t.length, t.chunk, func(worker, lo, hi int) {

@@ -142,7 +142,15 @@ func (c *choice) focus(open []int, width int) eigen.Focus {
 	if len(f.Refine) < len(open) || len(c.rough(c.linear))+len(c.rough(c.published)) > 0 {
 		f.Refine = slices.DeleteFunc(c.filled(f.Refine), c.Converged)
 	}
+	// Alone, a value at the edge of the noise can settle on an eigenvalue short of the outermost.
 	count := len(c.Values)
+	for _, i := range open {
+		for step := 1; step <= 3 && len(f.Refine) < 4; step++ {
+			if next := i + step*cmp.Compare(count, 2*i); next >= 0 && next < count && !c.Converged(next) {
+				f.Refine = distinct(append(f.Refine, next))
+			}
+		}
+	}
 	for _, i := range slices.Concat(c.shown(), f.Refine[:min(width, len(f.Refine))]) {
 		if 2*i < count {
 			f.Top = max(f.Top, i+1)

@@ -39,6 +39,7 @@ type pass struct {
 }
 
 func (g *Tiled) pass(ctx context.Context, product *product) error {
+	const tilesPerThread = 16 // fewer do not repay waking a core
 	if product == nil {
 		product = g.noProduct()
 	}
@@ -50,7 +51,7 @@ func (g *Tiled) pass(ctx context.Context, product *product) error {
 	if g.buffers.workers == nil {
 		g.buffers.workers = make([]*worker, g.config.Threads)
 	}
-	err := sched.Pass(ctx, g.config.Threads, triangle((panels+p.block-1)/p.block), func(id, item int) {
+	err := sched.Pass(ctx, min(g.config.Threads, 1+triangle(panels)/tilesPerThread), triangle((panels+p.block-1)/p.block), func(id, item int) {
 		col := int((math.Sqrt(float64(8*item+1)) - 1) / 2)
 		p.visitBlock(p.worker(id), (item-triangle(col))*p.block, col*p.block)
 	})
