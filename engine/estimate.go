@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"fmt"
+	"math"
+	"slices"
 
 	"example.com/rggbench/engine/estimate"
 	"example.com/rggbench/engine/input"
@@ -72,7 +74,14 @@ func (p Prior) explain(ctx context.Context, g *geometry) (err error) {
 		Graph: g.graph, Ball: g.ball, Link: g.link,
 		Window: g.spectrum.Linear, Found: g.linear.Found, GuessedD: p.D == 0, Positions: g.estimates[Corrected],
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	inNoise := func(value float64) bool { return math.Abs(value) <= g.linear.NoiseEdge }
+	if p.D == 0 && r.Verdict.Fits == nil && len(r.Eigenvalues) > g.MaxD && !slices.ContainsFunc(r.Eigenvalues, inNoise) {
+		g.notice("more than %d eigenvalues stand clear of the noise: d may be larger than that (--max-d)", g.MaxD)
+	}
+	return nil
 }
 
 func embedding(ctx context.Context, s Source, p Prior, o Options) (*result.Result, error) {

@@ -59,6 +59,20 @@ func TestABlockModelFailsTheVerdict(t *testing.T) {
 	}
 }
 
+func TestTwoBlocksFailTheVerdictByTheirSingleEigenvalue(t *testing.T) {
+	if r := must(Estimate(t.Context(), blockModel(t, 500, 2, 0.1, 0.02), Prior{}, Options{})); verdictOf(r) != "fails" || r.Verdict.Eigenvalue.Passed {
+		t.Errorf("got %+v", r.Verdict)
+	}
+}
+
+func TestADimensionPastTheLargestTriedIsNotGuessed(t *testing.T) {
+	m := model.Model{N: 1000, D: 8, Nu: 0.5, Link: model.Logistic{R: -20}, Seed: 1}
+	r := must(Estimate(t.Context(), Sampled(m), Prior{}, Options{MaxD: 5}))
+	if r.D != 0 || verdictOf(r) != "undecided" || !strings.Contains(strings.Join(r.Notices, ""), "--max-d") {
+		t.Errorf("d is %d, with %+v and the notices %q", r.D, r.Verdict, r.Notices)
+	}
+}
+
 func TestTheWrongModelFailsTheVerdict(t *testing.T) {
 	for _, c := range []struct {
 		truth, link, want string

@@ -59,10 +59,7 @@ type ruler struct {
 // modelRuler reads radii from degrees or from row lengths, whichever tell more under the model.
 func modelRuler(p *theory.Profile, n, d int) ruler {
 	// Rows have mean square d, of which noise takes a part and leaves the rest to the signal.
-	var noise float64
-	for k, mass := range p.Mass {
-		noise += mass * (p.LengthVariance[k] + p.AcrossVariance[k]) / float64(n*d)
-	}
+	noise := p.RowNoise(n, d)
 	signal := max(0.1, 1-noise)
 	perVariance := min(1, (1-signal)/max(noise, 1e-300)) / float64(n)
 

@@ -96,7 +96,7 @@ func degreeLaw(degrees []int32, ball model.Ball, link model.Link, tolerance floa
 	// Points drawn at random move all degrees together, by the spread of the degree
 	// function, and tilt them along the linear eigenfunctions.
 	density, variance := stat.PopMeanVariance(p.Degree, p.Mass)
-	spread, root := math.Sqrt(variance), math.Sqrt(float64(n))
+	spread, root := math.Sqrt(max(0, variance)), math.Sqrt(float64(n))
 	sampling := 6*spread + 1.2*math.Abs(p.Linear)*math.Sqrt(float64(ball.D)) + math.Sqrt(max(0, density*(1-density)))/4
 	return check(distance, sampling*root+tolerance*(spread+density/10)*float64(n))
 }

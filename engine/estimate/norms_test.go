@@ -72,6 +72,16 @@ func TestNormsOfSampledGraphs(t *testing.T) {
 	}
 }
 
+func TestTheDegreeLawOfAConstantDegreeFunctionHasALimit(t *testing.T) {
+	m := model.Model{N: 1000, D: 3, Link: model.Linear{}, Seed: 1}
+	degrees, _ := sampleDegrees(t, m)
+	for ball := m.Ball(); ball.Nu < 1; ball.Nu += 0.01 {
+		if got := degreeLaw(degrees, ball, m.Link, 0.05); !got.Passed {
+			t.Fatalf("ν = %v: got %+v", ball.Nu, got)
+		}
+	}
+}
+
 func TestTailExponentIsNearTheDimension(t *testing.T) {
 	for _, d := range []int{2, 3, 5} {
 		link := model.PowerLaw{Alpha: 1e-5}

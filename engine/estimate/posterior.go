@@ -36,7 +36,7 @@ func step(f []float64, k int) float64 {
 
 // risk returns about the mean square error of reading target from the gauge.
 func (g *gauge) risk(target []float64) (sum float64) {
-	prior := stat.PopVariance(target, g.mass)
+	prior := max(0, stat.PopVariance(target, g.mass))
 	for k, mass := range g.mass {
 		if slope := step(g.mean, k) / step(target, k); !math.IsNaN(slope) {
 			sum += mass / (1/prior + slope*slope/(g.variance[k]+1e-24))

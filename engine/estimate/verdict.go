@@ -26,8 +26,8 @@ type Evidence struct {
 
 // Judge tells whether the model fits a graph, by the law of the directions, the
 // law of the degrees, and the frequency of edges by estimated inner product.
-// That frequency stands in for an unknown link, and must then be monotone. A known
-// link must also explain the window's eigenvalues.
+// That frequency stands in for an unknown link, and must then be monotone. The
+// window's eigenvalues must be the link's or, if it is unknown, repeat.
 func Judge(ctx context.Context, e Evidence) (*result.Verdict, error) {
 	degrees, err := e.Graph.Degrees(ctx)
 	if err != nil {
@@ -37,6 +37,8 @@ func Judge(ctx context.Context, e Evidence) (*result.Verdict, error) {
 	if e.Link != nil {
 		v.DegreeLaw = degreeLaw(degrees, e.Ball, e.Link, 0.05)
 		v.Eigenvalue = e.checkEigenvalue(degrees)
+	} else {
+		v.Eigenvalue = e.checkTwin(degrees)
 	}
 	if e.showsGeometry(degrees) {
 		v.DirectionLaw = e.checkDirections(degrees)
@@ -88,16 +90,32 @@ func (e Evidence) checkEigenvalue(degrees []int32) *result.Check {
 	return check(math.Abs(e.Window.Mean()-p.Linear), 1.1*NoiseEdge(degrees)+0.05*math.Abs(p.Linear)+5*e.Window.Splitting())
 }
 
+// checkTwin measures the distance between the window's two outermost eigenvalues. Under a monotone
+// link they are copies of one, whatever d is. It returns nil if neither stands clear of the noise.
+func (e Evidence) checkTwin(degrees []int32) *result.Check {
+	pair, edge := e.outermostPair(), NoiseEdge(degrees)
+	if math.Max(pair.Values[0], -pair.Values[1]) <= 1.1*edge {
+		return nil
+	}
+	return check(pair.Values[0]-pair.Values[1], 10*pair.Splitting()+edge/4)
+}
+
+func (e Evidence) outermostPair() Eigenspace {
+	w, first := e.Window, 0
+	if w.Mean() < 0 {
+		first = len(w.Values) - 2
+	}
+	return Eigenspace{Vectors: w.Vectors.Slice(0, e.Graph.N(), first, first+2).(*mat.Dense), Values: w.Values[first:][:2]}
+}
+
 func (e Evidence) checkDirections(degrees []int32) *result.Check {
 	distance, limit := DirectionLaw(e.Positions, degrees)
-	if values := e.Window.Values; e.GuessedD && flaw(values, e.Window.Gap, NoiseEdge(degrees)) != "" {
-		// The window may be too wide. Its two outermost vectors are linear whatever d is.
-		first := 0
-		if e.Window.Mean() < 0 {
-			first = len(values) - 2
+	if flaw(e.Window.Values, e.Window.Gap, NoiseEdge(degrees)) != "" {
+		limit *= 1.5
+		if e.GuessedD { // the window may be too wide
+			outermost, _ := DirectionLaw(e.outermostPair().Vectors, degrees)
+			distance = min(distance, outermost)
 		}
-		outermost, _ := DirectionLaw(e.Positions.Slice(0, len(degrees), first, first+2).(*mat.Dense), degrees)
-		distance = min(distance, outermost)
 	}
 	return check(distance, e.slack()*limit)
 }
@@ -105,11 +123,11 @@ func (e Evidence) checkDirections(degrees []int32) *result.Check {
 func (e Evidence) checkLink(ctx context.Context, degrees []int32) ([]result.LinkBin, *result.Check, error) {
 	n := float64(len(degrees))
 	density := starDensity(degrees, 1)
-	_, noise := e.Window.noise(density)
 	spread := math.Sqrt(float64(e.Ball.D)) * e.Ball.Variance() // of the inner product
-	link := empiricalLink{
-		positions: e.Positions, link: e.Link,
-		reach: min(1, 4*spread), deviation: e.slack() * spread * math.Sqrt(2*min(noise, 0.01)),
+	link := empiricalLink{positions: e.Positions, link: e.Link, reach: min(1, 4*spread)}
+	if e.Link != nil {
+		noise := theory.ProfileOf(e.Ball, e.Link, len(degrees)).RowNoise(len(degrees), e.Ball.D)
+		link.deviation = e.slack() * spread * math.Sqrt(2*min(noise, 0.04))
 	}
 	budget := min(2e5, max(2e4, 8*n))
 	if err := link.sample(ctx, e.Graph, density, budget); err != nil {
@@ -129,9 +147,9 @@ func linkThrough(bins []result.LinkBin) (model.Link, error) {
 }
 
 func (e Evidence) conclude(v *result.Verdict) {
-	linkFault := "edges do not follow the link"
+	linkFault, eigenvalueFault := "edges do not follow the link", "the linear eigenvalue is not the link's"
 	if e.Link == nil {
-		linkFault = "edges are not monotone in the inner product"
+		linkFault, eigenvalueFault = "edges are not monotone in the inner product", "the leading eigenvalue after the first is not repeated"
 	}
 	var faults []string
 	for _, c := range []struct {
@@ -140,7 +158,7 @@ func (e Evidence) conclude(v *result.Verdict) {
 	}{
 		{v.DirectionLaw, "directions are not uniform"},
 		{v.DegreeLaw, "degrees do not follow their law"},
-		{v.Eigenvalue, "the linear eigenvalue is not the link's"},
+		{v.Eigenvalue, eigenvalueFault},
 		{v.Link, linkFault},
 	} {
 		if c.Check != nil && !c.Passed {
@@ -155,6 +173,6 @@ func (e Evidence) conclude(v *result.Verdict) {
 	case v.DegreeLaw != nil:
 		v.Reason = "degrees follow their law, but no cluster shows the geometry"
 	default:
-		v.Reason = "no geometry stands above the noise"
+		v.Reason = "nothing contradicts the model, but no cluster shows a geometry"
 	}
 }

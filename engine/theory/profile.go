@@ -33,6 +33,11 @@ type Profile struct {
 	Outside func() float64
 }
 
+// RowNoise returns the mean variance of an entry of a row in a graph on n nodes, where there is a linear eigenspace.
+func (p *Profile) RowNoise(n, d int) float64 {
+	return (p.mean(p.LengthVariance) + p.mean(p.AcrossVariance)) / float64(n*d)
+}
+
 // ProfileOf returns the profile of a model, as accurate as a graph on n nodes
 // needs. It computes it once for all goroutines.
 func ProfileOf(ball model.Ball, link model.Link, n int) *Profile {
