@@ -10,11 +10,20 @@ import (
 // testedTiers are the tiers that this CPU can run, with any variants for CPUs that have less.
 var testedTiers = Available()
 
-// eachTier runs test on every tier, with the same random numbers.
+// eachTier runs test on every tier, with the same random numbers. A short run
+// takes only the portable tier, the one that the race detector can see into.
 func eachTier(t *testing.T, test func(t *testing.T, tier *Tier, random *rand.Rand)) {
-	for _, tier := range testedTiers {
+	for _, tier := range some(testedTiers) {
 		t.Run(tier.Name, func(t *testing.T) { test(t, tier, rand.New(rand.NewPCG(1, 2))) })
 	}
+}
+
+// some returns all cases, or the first in a short run.
+func some[T any](cases []T) []T {
+	if testing.Short() {
+		return cases[:1]
+	}
+	return cases
 }
 
 // guarded copies values, which must hold no pointers, to memory between guard

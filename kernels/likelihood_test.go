@@ -20,7 +20,7 @@ func randomFeatures(random *rand.Rand, count int) []Feature {
 // Every number here is a small multiple of a power of two, so sums are exact in any order.
 func TestAddWeightedIsThePlainSum(t *testing.T) {
 	eachTier(t, func(t *testing.T, tier *Tier, random *rand.Rand) {
-		for _, size := range []struct{ d, toRows, toCols int }{{1, 1, 1}, {3, 3, 3}, {3, 6, 0}, {17, 2, 5}} {
+		for _, size := range some([]struct{ d, toRows, toCols int }{{3, 3, 3}, {1, 1, 1}, {3, 6, 0}, {17, 2, 5}}) {
 			lookup := &Lookup{Scale: 1024, Offset: 700} // t beyond [−0.68, 1.32] falls off the ends
 			for k := range 2 * LookupCells {
 				lookup.Cells[k%2][k/2] = float32(random.IntN(65) - 32)
@@ -56,7 +56,7 @@ func TestAddWeightedIsThePlainSum(t *testing.T) {
 func TestMarginsSumTheShortPairs(t *testing.T) {
 	const n, margin = TileSide + 77, 0.25 + 0x1p-10 // scores are multiples of 1/16, so none is in doubt
 	eachTier(t, func(t *testing.T, tier *Tier, random *rand.Rand) {
-		for _, d := range []int{3, 8, 9} {
+		for _, d := range some([]int{3, 8, 9}) {
 			m, rows, cols := tier.NewMargins(2, d), make([][]float64, n), make([][]float64, n)
 			m.SetMargin(margin)
 			for i := range n {

@@ -33,7 +33,7 @@ func TestSampleIsNeverWrongAndSeldomAsks(t *testing.T) {
 		}, cubic},
 	}
 	eachTier(t, func(t *testing.T, tier *Tier, random *rand.Rand) {
-		for _, d := range []int{2, 7} {
+		for _, d := range some([]int{2, 7}) {
 			points := make([][]float64, 3*TileSide)
 			for i := range points {
 				points[i] = make([]float64, d)

@@ -136,7 +136,8 @@ func (c *curve) asStep(n, d int) (step, bool) {
 	first, last := c.link.Prob(-1), c.link.Prob(1)
 	b := c.blur(0)
 	chance := float64(n) * b.mean(func(k int) float64 { return b.prob[k] * (1 - b.prob[k]) })
-	if float64(n)*(1-math.Abs(last-first)) > 0.01 || chance > float64(d+2) {
+	few := float64(d) / 2 * min(1, float64(n)/float64(100*d)) // a small graph cannot spare even those
+	if float64(n)*(1-math.Abs(last-first)) > 0.01 || chance > few {
 		return step{}, false
 	}
 	tau := bisect(-1, 60, func(t float64) bool { return (c.link.Prob(t) < 0.5) == (first < last) })

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/rggbench/engine/graph"
@@ -31,7 +32,12 @@ func Check(ball model.Ball, link model.Link, n int) error {
 // which it does not change. They lie in the ball, and keep the orientation of start.
 //
 // Row i of covariances is the d×d covariance of position i, row by row. It is
-// nil if the link jumps, or is so steep that n nodes cannot tell it from a jump.
+// nil if the link jumps, or is so steep that n nodes cannot tell it from a jump,
+// and in two dimensions if it is steeper than about logistic:60.
+//
+// If n is so small that, under the model, eigenvectors are more noise than
+// signal or the mean degree is below d, the positions are those of start, and
+// there are no covariances.
 func Refine(ctx context.Context, g graph.Graph, start *mat.Dense, ball model.Ball, link model.Link, c graph.Config) (positions, covariances *mat.Dense, err error) {
 	n, d := start.Dims()
 	if n != g.N() || d != ball.D {
@@ -49,9 +55,11 @@ func Refine(ctx context.Context, g graph.Graph, start *mat.Dense, ball model.Bal
 		intoBall(x)
 	}
 	curve := newCurve(ball, link)
-	if step, ok := curve.asStep(n, d); ok {
+	switch step, isStep := curve.asStep(n, d); {
+	case p.spectralError(link) > curve.spread || p.density(link)*float64(n) < float64(d): // sweeps would only fit noise
+	case isStep:
 		err = p.fitStep(ctx, step)
-	} else {
+	default:
 		covariances, err = p.fitSmooth(ctx, curve)
 	}
 	if err != nil {
@@ -76,6 +84,18 @@ type problem struct {
 	n, d, panels int
 	ball         model.Ball
 	positions    *mat.Dense // the start, and in the end the result
+}
+
+// density returns the share of pairs that the model joins.
+func (p *problem) density(link model.Link) float64 {
+	profile := theory.ProfileOf(p.ball, link, p.n)
+	return floats.Dot(profile.Mass, profile.Degree)
+}
+
+// spectralError returns about the standard error of t between positions taken from eigenvectors.
+func (p *problem) spectralError(link model.Link) float64 {
+	density, linear := p.density(link), theory.ProfileOf(p.ball, link, p.n).Linear
+	return math.Sqrt(2*float64(p.d)*max(0, density*(1-density))/float64(p.n)) * p.ball.Variance() / math.Abs(linear)
 }
 
 // nodesOf returns the range of a panel's nodes.

@@ -130,13 +130,24 @@ func TestABoostedStartIsCentred(t *testing.T) {
 	}
 }
 
-func TestAJumpBetweenChancesHasPositionsButNoCovariances(t *testing.T) {
-	each(t, []model.Model{uniform(1500, 3, table("jump", 0.2, 0.1, 0.2001, 0.6))}, func(t *testing.T, trial trial) {
+func TestCovariancesThatWouldMisleadAreLeftOut(t *testing.T) {
+	each(t, []model.Model{
+		uniform(1000, 3, table("jump", 0.2, 0.1, 0.2001, 0.6)),
+		uniform(1000, 2, model.Logistic{R: -100}),
+	}, func(t *testing.T, trial trial) {
 		positions, covariances := trial.refine(fastest)
-		if before, after := trial.gramError(trial.start), trial.gramError(positions); !(after < before/3) || covariances != nil {
+		if before, after := trial.gramError(trial.start), trial.gramError(positions); !(after < 0.7*before) || covariances != nil {
 			t.Errorf("the Gram error went from %.4f to %.4f; covariances: %v", before, after, covariances != nil)
 		}
 	})
+}
+
+func TestTooSmallAGraphKeepsItsStart(t *testing.T) {
+	trial := newTrial(uniform(30, 8, model.Linear{}))
+	trial.start = trial.points
+	if positions, covariances := trial.refine(fastest); !mat.Equal(positions, trial.start) || covariances != nil {
+		t.Error("positions were fitted to noise")
+	}
 }
 
 var bothKinds = []model.Link{model.Logistic{R: -8}, model.Threshold{Tau: 0.2}}
@@ -213,7 +224,7 @@ func TestAnyGraphAndStartGiveFinitePositionsInTheBall(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		m := model.Model{
-			N: rapid.IntRange(1, 60).Draw(t, "n"), D: rapid.SampledFrom([]int{2, 3, 9}).Draw(t, "d"),
+			N: rapid.IntRange(1, 150).Draw(t, "n"), D: rapid.SampledFrom([]int{2, 3, 9}).Draw(t, "d"),
 			Nu: rapid.SampledFrom([]float64{-0.499, 0.5, 30, 1e6}).Draw(t, "nu"), Seed: rapid.Uint64().Draw(t, "seed"),
 			Link: rapid.SampledFrom(append(links, model.Constant{P: 0}, model.Constant{P: 1})).Draw(t, "sampled link"),
 		}

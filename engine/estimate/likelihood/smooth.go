@@ -9,7 +9,6 @@ import (
 
 	"example.com/rggbench/engine/model"
 	"example.com/rggbench/engine/sched"
-	"example.com/rggbench/engine/theory"
 	"example.com/rggbench/kernels"
 )
 
@@ -49,9 +48,10 @@ const (
 	mostSmoothSweeps = 20
 	smoothTolerance  = 0.003 // the mean square of a step, in standard errors, that is too small to go on for
 	jumpSharpness    = 0.8   // from which errors are far from normal
+	steepShare       = 0.125 // of pairs that hold the information, below which ellipsoids in the plane cover under 90%
 )
 
-// fitSmooth moves the positions, and returns their covariances unless the link jumps.
+// fitSmooth moves the positions, and returns their covariances unless they would mislead.
 func (p *problem) fitSmooth(ctx context.Context, c *curve) (*mat.Dense, error) {
 	s, variance := p.newSmoothFit(), p.ball.Variance()
 	blur := min(0.7*c.spread, p.spectralError(c.link))
@@ -74,7 +74,8 @@ func (p *problem) fitSmooth(ctx context.Context, c *curve) (*mat.Dense, error) {
 		}
 		blur = max(blur/2, min(blur, next))
 	}
-	if now.sharpness > jumpSharpness {
+	// In the plane a steep link lets whole sectors of nodes turn together, which no one node's covariance shows.
+	if now.sharpness > jumpSharpness || p.d == 2 && now.link.informativeShare() < steepShare {
 		return nil, nil
 	}
 	return s.precisions, sched.Ranges(ctx, p.Threads, p.n, 4, func(id, lo, hi int) {
@@ -102,13 +103,6 @@ func (p *problem) newSmoothFit() *smoothFit {
 		}
 	})
 	return s
-}
-
-// spectralError returns about the standard error of t between positions taken from eigenvectors.
-func (p *problem) spectralError(link model.Link) float64 {
-	profile := theory.ProfileOf(p.ball, link, p.n)
-	density := floats.Dot(profile.Mass, profile.Degree)
-	return math.Sqrt(2*float64(p.d)*max(0, density*(1-density))/float64(p.n)) * p.ball.Variance() / math.Abs(profile.Linear)
 }
 
 // sweep moves every node once. It returns the mean square of Newton's step, in standard errors.
