@@ -44,6 +44,22 @@ func BenchmarkSparse(b *testing.B) {
 	}
 }
 
+// BenchmarkPoints reads a million points from text.
+func BenchmarkPoints(b *testing.B) {
+	points, err := model.Model{N: 1_000_000, D: 3}.Points(b.Context(), 1)
+	must(b, err)
+	write, err := graphio.PointsWriterFor("points.csv")
+	must(b, err)
+	var text strings.Builder
+	must(b, write(&text, points))
+	path := save(b, "points.csv", text.String())
+	b.SetBytes(int64(text.Len()))
+	for b.Loop() {
+		_, err := graphio.ReadPoints(b.Context(), path, graphio.Options{Config: config(runtime.GOMAXPROCS(0))})
+		must(b, err)
+	}
+}
+
 // BenchmarkDense writes and reads a sampled graph of 8,000 nodes in each format.
 func BenchmarkDense(b *testing.B) {
 	m := model.Model{N: 8000, D: 3, Nu: 0.5, Link: model.Threshold{Tau: 0.1}, Seed: 1}

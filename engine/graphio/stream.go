@@ -3,6 +3,7 @@ package graphio
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"io"
 	"math/bits"
 	"slices"
@@ -82,8 +83,8 @@ type rowFormat struct {
 	start    []byte
 	part     part
 	rowBytes int // the most that a node's text takes
-	// appendRow is given an empty text, and the node's neighbours in order. It runs on many goroutines.
-	appendRow func(text []byte, i int, neighbours []int32) []byte
+	// appendRow must read the row. It runs on many goroutines.
+	appendRow func(text []byte, r *row) []byte
 }
 
 // write formats rounds of rows in parallel, each while the one before is being written.
@@ -118,7 +119,7 @@ func (f rowFormat) write(ctx context.Context, w io.Writer, g graph.Graph, thread
 				case texts := <-free:
 					texts = texts[:min(len(texts), end-first)]
 					if err = sched.For(ctx, threads, len(texts), func(worker, k int) {
-						texts[k] = f.appendRow(texts[k][:0], first+k, b.take(worker, first+k))
+						texts[k] = f.appendRow(texts[k][:0], b.row(worker, first+k))
 					}); err == nil {
 						first += len(texts)
 						full <- texts
@@ -133,15 +134,15 @@ func (f rowFormat) write(ctx context.Context, w io.Writer, g graph.Graph, thread
 	return stages.Wait()
 }
 
-// band is the rows of one panel, as bits. Each row must be taken before the next panel is filled in.
+// band is the rows of one panel, as bits. Each row must be read before the next panel is filled in.
 type band struct {
-	part       part
-	panels     int
-	lo, hi     int // the tiles in use
-	words      []uint64
-	stride     int
-	readers    []func(row, col int) *kernels.Tile
-	neighbours [][]int32 // one a thread
+	part    part
+	panels  int
+	lo, hi  int // the tiles in use
+	words   []uint64
+	stride  int
+	readers []func(row, col int) *kernels.Tile
+	rows    []row // one a thread
 }
 
 const tileWords = side / 64 // in a row
@@ -149,7 +150,7 @@ const tileWords = side / 64 // in a row
 func newBand(g graph.Graph, p part, threads int) *band {
 	b := &band{part: p, panels: graph.Panels(g.N()), readers: tileReaders(g, threads)}
 	b.stride = b.panels * tileWords
-	b.words, b.neighbours = pages.Make[uint64](side*b.stride), make([][]int32, len(b.readers))
+	b.words, b.rows = pages.Make[uint64](side*b.stride), make([]row, len(b.readers))
 	return b
 }
 
@@ -165,22 +166,55 @@ func (b *band) fill(ctx context.Context, panel int) error {
 	})
 }
 
-// take clears the row of node i and returns its neighbours, which last until the worker's next call.
-func (b *band) take(worker, i int) []int32 {
-	row, found := b.words[i%side*b.stride:][:b.hi*tileWords], b.neighbours[worker][:0]
-	for k := b.lo * tileWords; k < len(row); k++ {
-		if word := row[k]; word != 0 {
-			for row[k] = 0; word != 0; word &= word - 1 {
+// row is the row of a node in a band. Reading it clears it, so it can be read only once.
+type row struct {
+	node  int
+	words []uint64
+	first int // the words before this are not in use
+	part  part
+	found []int32
+	_     [64]byte // keeps threads off each other's cache lines
+}
+
+// row returns that of node i, which lasts until the worker's next call.
+func (b *band) row(worker, i int) *row {
+	r := &b.rows[worker]
+	r.node, r.words, r.first, r.part = i, b.words[i%side*b.stride:][:b.hi*tileWords], b.lo*tileWords, b.part
+	return r
+}
+
+// neighbours returns those of the band's part, in order.
+func (r *row) neighbours() []int32 {
+	words, found := r.words, r.found[:0]
+	for k := r.first; k < len(words); k++ {
+		if word := words[k]; word != 0 {
+			for words[k] = 0; word != 0; word &= word - 1 {
 				found = append(found, int32(64*k+bits.TrailingZeros64(word)))
 			}
 		}
 	}
-	b.neighbours[worker] = found
-	switch at, _ := slices.BinarySearch(found, int32(i)); b.part {
+	r.found = found
+	switch at, _ := slices.BinarySearch(found, int32(r.node)); r.part {
 	case lowerNeighbours:
 		return found[:at]
 	case higherNeighbours:
 		return found[at:]
 	}
 	return found
+}
+
+// appendEntries appends a byte, 0 or 1, for each bit.
+func (r *row) appendEntries(text []byte) []byte {
+	const ones = 0x0101010101010101
+	start := len(text)
+	text = slices.Grow(text, 64*len(r.words))[:start+64*len(r.words)]
+	for k, word := range r.words {
+		entries := (*[64]byte)(text[start+64*k:])
+		for at := 0; at <= 56; at, word = at+8, word>>8 {
+			// Byte j keeps bit j of eight, and the sum carries that to its top.
+			binary.LittleEndian.PutUint64(entries[at:], (word&0xFF*ones&0x8040201008040201+0x7F*ones)>>7&ones)
+		}
+	}
+	clear(r.words)
+	return text
 }

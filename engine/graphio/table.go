@@ -1,10 +1,13 @@
 package graphio
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -22,10 +25,10 @@ var (
 	knotNames      = [...]scan.Pattern{scan.NewPattern(`^(t|x|innerproduct)$`), scan.NewPattern(`^(f|ft|p|y|prob|probability)$`)}
 )
 
-// ReadPoints reads one point a row from a .npy file or a text table. Of the options it uses Memory and Stdin.
+// ReadPoints reads one point a row from a .npy file or a text table. The layout does not apply.
 func ReadPoints(ctx context.Context, path string, o Options) (*mat.Dense, error) {
 	return scan.Read(ctx, path, o.Stdin, func(s *scan.Source) (*mat.Dense, error) {
-		points, err := readTable(s, o.Memory, pointColumns, func(point []float64) error {
+		points, err := readTable(s, o, pointColumns, func(point []float64) error {
 			if norm := math.Sqrt(model.Dot(point, point)); norm > 1+roundingSlack {
 				return input.Errorf("the point has norm %.6g, outside the unit ball: scale the points, or remove a column that is no coordinate", norm)
 			}
@@ -46,9 +49,9 @@ const roundingSlack = 0x1p-12
 
 // ReadLinkTable reads the link "table:path" from rows of t and f(t), in a .npy file or a text table.
 func ReadLinkTable(path string) (*model.Table, error) {
-	const memory = 16 << 20 // a million knots
+	const memory = 32 << 20 // a million knots
 	knots, err := scan.Read(context.Background(), path, nil, func(s *scan.Source) (*mat.Dense, error) {
-		knots, err := readTable(s, memory, knotColumns, func([]float64) error { return nil })
+		knots, err := readTable(s, Options{Memory: memory}, knotColumns, func([]float64) error { return nil })
 		if err == nil && knots.RawMatrix().Cols != 2 {
 			err = input.Errorf("a link table needs two columns, t and f, not %d", knots.RawMatrix().Cols)
 		}
@@ -89,8 +92,8 @@ func knotColumns(names []string) []int {
 
 // readTable reads a table of finite numbers, each row of which must pass check.
 // From a header, pick may choose two or more columns; otherwise all that hold numbers and are no index serve.
-func readTable(s *scan.Source, memory int64, pick func(names []string) []int, check func(row []float64) error) (*mat.Dense, error) {
-	job := &assemble.Job{Memory: memory}
+func readTable(s *scan.Source, o Options, pick func(names []string) []int, check func(row []float64) error) (*mat.Dense, error) {
+	job := &assemble.Job{Memory: o.Memory}
 	if s.StartsWith(result.NPYMagic) {
 		return readArrayTable(s, job, check)
 	}
@@ -113,33 +116,50 @@ func readTable(s *scan.Source, memory int64, pick func(names []string) []int, ch
 	if len(picked) == 0 {
 		return nil, scan.Errorf(body[0].From.Line, "no column holds numbers")
 	}
-	var values []float64
-	splitter, span := scan.Splitter{Dialect: sample.Dialect}, max(len(names), usual(body, width))
-	err = text.Each(1, body[0].From, func(_ int, b *scan.Block) error {
-		for before := len(values); ; {
-			if found, err := splitter.Next(b); err != nil {
-				return err
-			} else if !found {
-				return job.Reserve(8 * int64(len(values)-before))
-			}
-			if cells := splitter.Cells; scan.Width(cells) > span || len(cells) <= slices.Max(picked) {
-				return scan.Errorf(splitter.Line, "the row has %s, but the table has %d columns", plural(int64(scan.Width(cells)), "cell"), span)
-			}
-			for _, k := range picked {
-				value, ok := scan.Number(splitter.Cells[k])
-				if values = append(values, value); !ok {
-					return scan.Errorf(splitter.Line, "%.40q, in column %d, is not a finite number", splitter.Cells[k], k+1)
-				}
-			}
-			if err := check(values[len(values)-len(picked):]); err != nil {
-				return scan.At(splitter.Line, err)
-			}
-		}
+	var (
+		mu    sync.Mutex
+		parts = map[int64][]float64{} // the values of each block, by its first line
+	)
+	span := max(len(names), usual(body, width))
+	err = text.Each(max(1, o.Config.Threads), body[0].From, func(_ int, b *scan.Block) error {
+		first := b.Line
+		values, err := readTableRows(b, sample.Dialect, span, picked, check)
+		mu.Lock()
+		defer mu.Unlock()
+		parts[first] = values
+		return cmp.Or(err, job.Reserve(2*8*int64(len(values))))
 	})
 	if err != nil {
 		return nil, err
 	}
+	var inOrder [][]float64
+	for _, line := range slices.Sorted(maps.Keys(parts)) {
+		inOrder = append(inOrder, parts[line])
+	}
+	values := slices.Concat(inOrder...)
 	return mat.NewDense(len(values)/len(picked), len(picked), values), nil
+}
+
+// readTableRows returns the picked cells of each row of a block. The table has span columns.
+func readTableRows(b *scan.Block, dialect scan.Dialect, span int, picked []int, check func(row []float64) error) (values []float64, err error) {
+	s, last := scan.Splitter{Dialect: dialect}, slices.Max(picked)
+	for {
+		if found, err := s.Next(b); !found {
+			return values, err
+		}
+		if scan.Width(s.Cells) > span || len(s.Cells) <= last {
+			return nil, scan.Errorf(s.Line, "the row has %s, but the table has %d columns", plural(int64(scan.Width(s.Cells)), "cell"), span)
+		}
+		for _, k := range picked {
+			value, ok := scan.Number(s.Cells[k])
+			if values = append(values, value); !ok {
+				return nil, scan.Errorf(s.Line, "%.40q, in column %d, is not a finite number", s.Cells[k], k+1)
+			}
+		}
+		if err := check(values[len(values)-len(picked):]); err != nil {
+			return nil, scan.At(s.Line, err)
+		}
+	}
 }
 
 // findTable returns the column names, if any, and the rows from the first that holds numbers.

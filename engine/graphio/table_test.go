@@ -10,6 +10,7 @@ import (
 
 	"example.com/rggbench/engine/graphio"
 	"example.com/rggbench/engine/input"
+	"example.com/rggbench/engine/model"
 	"example.com/rggbench/engine/result"
 )
 
@@ -65,6 +66,19 @@ func TestReadPoints(t *testing.T) {
 		if !input.Is(err) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q gives %v, not %q", text, err, cause)
 		}
+	}
+}
+
+func TestManyPointsKeepTheirOrderAndDigits(t *testing.T) {
+	want, err := model.Model{N: 20_000, D: 3}.Points(t.Context(), 1)
+	must(t, err)
+	write, err := graphio.PointsWriterFor("points.csv")
+	must(t, err)
+	var text strings.Builder
+	must(t, write(&text, want))
+	got, err := graphio.ReadPoints(t.Context(), "-", graphio.Options{Config: config(3), Stdin: strings.NewReader(text.String())})
+	if err != nil || !mat.Equal(got, want) {
+		t.Errorf("the points differ, or %v", err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -69,11 +70,11 @@ func byRows(format func(n int, c census) rowFormat) Writer {
 // not empty, it also lists each isolated node as a loop that ends in lone.
 func (c census) pairs(start []byte, separator, suffix, lone string) rowFormat {
 	table := numerals(len(c.degrees), 0, suffix)
-	return rowFormat{start, higherNeighbours, c.rowBytes, func(text []byte, i int, neighbours []int32) []byte {
-		if c.degrees[i] == 0 && lone != "" {
-			return fmt.Appendf(text, "%d%s%d%s", i, separator, i, lone)
+	return rowFormat{start, higherNeighbours, c.rowBytes, func(text []byte, r *row) []byte {
+		if c.degrees[r.node] == 0 && lone != "" {
+			text = fmt.Appendf(text, "%d%s%[1]d%[3]s", r.node, separator, lone)
 		}
-		return appendEach(text, newNumeral(i, separator), table, neighbours)
+		return appendEach(text, newNumeral(r.node, separator), table, r.neighbours())
 	}}
 }
 
@@ -98,27 +99,20 @@ func csvRows(_ int, c census) rowFormat {
 func matrixMarketRows(n int, c census) rowFormat {
 	start := fmt.Appendf(nil, "%%%%MatrixMarket matrix coordinate pattern symmetric\n%d %d %d\n", n, n, c.edges)
 	table := numerals(n, 1, "\n")
-	return rowFormat{start, lowerNeighbours, c.rowBytes, func(text []byte, i int, neighbours []int32) []byte {
-		return appendEach(text, newNumeral(i+1, " "), table, neighbours)
+	return rowFormat{start, lowerNeighbours, c.rowBytes, func(text []byte, r *row) []byte {
+		return appendEach(text, newNumeral(r.node+1, " "), table, r.neighbours())
 	}}
 }
 
 func metisRows(n int, c census) rowFormat {
 	start, table := fmt.Appendf(nil, "%d %d\n", n, c.edges), numerals(n, 1, " ")
-	return rowFormat{start, everyNeighbour, c.rowBytes, func(text []byte, _ int, neighbours []int32) []byte {
-		if text = appendEach(text, numeral{}, table, neighbours); len(neighbours) > 0 {
-			text = text[:len(text)-1]
-		}
-		return append(text, '\n')
+	return rowFormat{start, everyNeighbour, c.rowBytes, func(text []byte, r *row) []byte {
+		return append(bytes.TrimSuffix(appendEach(text, numeral{}, table, r.neighbours()), []byte(" ")), '\n')
 	}}
 }
 
 func npyRows(n int, _ census) rowFormat {
-	return rowFormat{result.NPYHeader("|u1", n, n), everyNeighbour, n, func(text []byte, _ int, neighbours []int32) []byte {
-		text = append(text, make([]byte, n)...)
-		for _, j := range neighbours {
-			text[j] = 1
-		}
-		return text
+	return rowFormat{result.NPYHeader("|u1", n, n), everyNeighbour, n, func(text []byte, r *row) []byte {
+		return r.appendEntries(text)[:len(text)+n]
 	}}
 }

@@ -2,6 +2,7 @@ package result
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -129,12 +130,14 @@ func create(path string) (output, error) {
 }
 
 func (out output) fill(ctx context.Context, file File) error {
-	w := bufio.NewWriterSize(cancellable{ctx, out.file}, 64<<10)
+	disk := &flusher{ctx: ctx, output: out}
+	disk.flushes.SetLimit(1)
+	w := bufio.NewWriterSize(disk, 256<<10)
 	err := file.Write(w)
 	if err == nil {
 		err = w.Flush()
 	}
-	if err == nil {
+	if err = cmp.Or(err, disk.flushes.Wait()); err == nil {
 		err = out.sync() // some file systems report a full disk only now
 	}
 	if err != nil {
@@ -143,16 +146,24 @@ func (out output) fill(ctx context.Context, file File) error {
 	return nil
 }
 
-type cancellable struct {
+// flusher writes until its context ends. It keeps the disk busy meanwhile, so that little is left to flush at the end.
+type flusher struct {
 	ctx context.Context
-	w   io.Writer
+	output
+	unflushed int
+	flushes   errgroup.Group
 }
 
-func (c cancellable) Write(p []byte) (int, error) {
-	if c.ctx.Err() != nil {
-		return 0, context.Cause(c.ctx)
+func (f *flusher) Write(p []byte) (int, error) {
+	const worthFlushing = 8 << 20
+	if f.ctx.Err() != nil {
+		return 0, context.Cause(f.ctx)
 	}
-	return c.w.Write(p)
+	n, err := f.file.Write(p)
+	if f.unflushed += n; f.unflushed >= worthFlushing && f.flushes.TryGo(f.sync) {
+		f.unflushed = 0
+	}
+	return n, err
 }
 
 func followLinks(path string) string {
