@@ -19,8 +19,11 @@ const (
 	PositionsFile = "positions.svg"
 )
 
-// maxDots is the most nodes drawn in a panel. More would only hide each other.
-const maxDots = 1200
+// The most nodes drawn in a panel, as markers and as dots. More would only hide each other.
+const (
+	maxMarkers = 150
+	maxDots    = 1200
+)
 
 // markedEnds is how many eigenvalues get a marker at each end of a spectrum. The rest are a line.
 const markedEnds = 32
@@ -110,7 +113,7 @@ func positionPanels(r *result.Result) []figure.Panel {
 	}
 	title := "Positions by " + r.Estimator
 	if r.Cluster != nil && !r.Cluster.Found {
-		title = "Positions without a cluster"
+		title = "Positions (no cluster)"
 	}
 	if len(shown) < n {
 		title += fmt.Sprintf(", %d nodes of %d", len(shown), n)
@@ -119,6 +122,9 @@ func positionPanels(r *result.Result) []figure.Panel {
 	degree := func(i int) float64 { return float64(r.Nodes.Degrees[i]) }
 	cloud := func(nodes []int, x, y func(int) float64) figure.Series {
 		s := figure.Series{Mark: figure.Cloud}
+		if n <= maxMarkers {
+			s.Mark = figure.Points
+		}
 		for _, i := range nodes {
 			s.X, s.Y = append(s.X, x(i)), append(s.Y, y(i))
 		}

@@ -49,7 +49,7 @@ func logTicks(lo, hi float64) []plot.Tick {
 		labelled = []float64{1, 2, 3, 5}
 	case decades < 2.4:
 		labelled = []float64{1, 2, 5}
-	case decades < 3.4:
+	case decades < 3:
 		labelled = []float64{1, 3}
 	}
 	stride := int(math.Ceil(decades / 7))

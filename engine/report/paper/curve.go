@@ -46,7 +46,7 @@ func (c curve) isParametric() (holds bool, rate string) {
 	if !ok || fit.SE == nil {
 		return false, "unknown"
 	}
-	return fit.Rate-2**fit.SE <= -0.4, fmt.Sprintf("%.2f ± %.2f", fit.Rate, *fit.SE)
+	return fit.Rate-2**fit.SE <= -0.4, fmt.Sprintf("%.2f ± %.1g", fit.Rate, *fit.SE)
 }
 
 // limit extrapolates the two largest n to infinity, taking mean² = limit² + C/n.

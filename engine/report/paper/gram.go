@@ -106,7 +106,9 @@ func steepness(link string) string {
 
 // floors sets the three estimators beside what theory predicts for them.
 func (s *study) floors(e *experiment, theories map[string]*theory.Description) *page.Figure {
-	f := &page.Figure{Name: "estimators", Caption: "The Gram error of each estimator, with HEiC's predicted floor and, where it exists, the Cramér–Rao bound."}
+	f := &page.Figure{Name: "estimators", Caption: "The Gram error of each estimator, with HEiC's predicted floor. " +
+		"Under the threshold link, isolated nodes set a floor for any method. Under the others, corrected and mle nearly coincide with the Cramér–Rao bound, " +
+		"which binds only unbiased estimates."}
 	atFloor, falling := true, true
 	var floorEvidence, fallEvidence []string
 	for _, link := range e.Links {
@@ -118,8 +120,11 @@ func (s *study) floors(e *experiment, theories map[string]*theory.Description) *
 			panel.Series = append(panel.Series, heic.guide("HEiC's floor", 1, func(int) float64 { return *floor }))
 			atFloor = atFloor && math.Abs(heic.limit()/(*floor)-1) < 0.1
 			floorEvidence = append(floorEvidence, fmt.Sprintf("%.4f against %.4f under %s", heic.limit(), *floor, link))
-			falling = falling && corrected.tail(3).rate() <= -0.15 && mle.tail(3).rate() <= -0.15
+			falling = falling && corrected.tail(3).rate() <= -0.15 && mle.tail(3).rate() <= -0.15 && max(corrected.last().Mean, mle.last().Mean) < *floor/2
 			fallEvidence = append(fallEvidence, fmt.Sprintf("%.2f and %.2f under %s", corrected.tail(3).rate(), mle.tail(3).rate(), link))
+		}
+		if floor := predicted.IsolatedErrorFloor; floor > 0 {
+			panel.Series = append(panel.Series, mle.guide("floor of any method (isolated nodes)", figure.Black, func(int) float64 { return floor }))
 		}
 		if bound := predicted.CramerRaoBound; bound != nil {
 			panel.Series = append(panel.Series, mle.guide("Cramér–Rao bound", figure.Black, func(n int) float64 {
@@ -134,7 +139,7 @@ func (s *study) floors(e *experiment, theories map[string]*theory.Description) *
 		"The error, extrapolated from the two largest n as √(limit² + C/n), is within 10% of the floor.", complete && atFloor,
 		"The limit is " + strings.Join(floorEvidence, ", and ") + ".",
 	}, Claim{
-		ours, "The errors of corrected and mle keep falling.", "Over the three largest n, each rate is −0.15 or steeper.", complete && falling,
+		ours, "The errors of corrected and mle keep falling, far below that floor.", "Over the three largest n, each rate is −0.15 or steeper, and each error ends under half the floor.", complete && falling,
 		"Their rates are " + strings.Join(fallEvidence, ", and ") + ".",
 	})
 	return f
