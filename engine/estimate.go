@@ -74,14 +74,17 @@ func (p Prior) explain(ctx context.Context, g *geometry) (err error) {
 		Graph: g.graph, Ball: g.ball, Link: g.link,
 		Window: g.spectrum.Linear, Found: g.linear.Found, GuessedD: p.D == 0, Positions: g.estimates[Corrected],
 	})
-	if err != nil {
-		return err
-	}
-	inNoise := func(value float64) bool { return math.Abs(value) <= g.linear.NoiseEdge }
-	if p.D == 0 && r.Verdict.Fits == nil && len(r.Eigenvalues) > g.MaxD && !slices.ContainsFunc(r.Eigenvalues, inNoise) {
+	if err == nil && p.D == 0 && r.Verdict.Fits == nil && g.clusterMayBeWider() {
 		g.notice("more than %d eigenvalues stand clear of the noise: d may be larger than that (--max-d)", g.MaxD)
 	}
-	return nil
+	return err
+}
+
+// clusterMayBeWider reports whether every candidate lies in one run of eigenvalues, clear of the noise and with no real gap.
+func (g *geometry) clusterMayBeWider() bool {
+	w, values := g.spectrum.Linear, g.result.Eigenvalues
+	inNoise := func(value float64) bool { return math.Abs(value) <= g.linear.NoiseEdge }
+	return len(values) > g.MaxD && !slices.ContainsFunc(values, inNoise) && w.GapMayBeChance()
 }
 
 func embedding(ctx context.Context, s Source, p Prior, o Options) (*result.Result, error) {

@@ -187,7 +187,8 @@ func TestTheEmbeddingRecoversABlockModel(t *testing.T) {
 		if (i/2)%3 == 0 {
 			want = within
 		}
-		square += math.Pow(x[0]*y[0]-x[1]*y[1]-x[2]*y[2]-want, 2) / float64(r.N)
+		miss := x[0]*y[0] - x[1]*y[1] - x[2]*y[2] - want
+		square += miss * miss / float64(r.N)
 	}
 	if math.Sqrt(square) > 0.06 {
 		t.Errorf("edge probabilities are off by %v", math.Sqrt(square))

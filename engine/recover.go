@@ -89,7 +89,7 @@ func (g *geometry) search(ctx context.Context, q estimate.Query) error {
 // objection says why the linear window of a query is not the linear eigenspace, although it may look like it.
 func (g *geometry) objection(q estimate.Query) string {
 	// By chance, a part of a larger cluster can be tight, with rows in uniform directions.
-	if w := g.spectrum.Linear; (g.link == nil || q.D == 0) && g.linear.Found && w.Gap < 5*w.Splitting() {
+	if w := g.spectrum.Linear; (g.link == nil || q.D == 0) && g.linear.Found && w.GapMayBeChance() {
 		return fmt.Sprintf("the gap of %.3g is one that sampling can open inside a larger cluster", w.Gap)
 	}
 	if g.link == nil {

@@ -57,5 +57,5 @@ func likelihoodSweeps(m model.Model) float64 {
 	if _, step := m.Link.(model.Threshold); step {
 		return 80
 	}
-	return 20
+	return 5
 }

@@ -194,8 +194,12 @@ func (s *sheet) verdict(v *result.Verdict) {
 	s.check("  eigenvalue", v.Eigenvalue)
 	s.check("  link", v.Link)
 	var frequencies []string
+	var density float64
 	for _, bin := range v.LinkBins {
-		if bin.Share >= 0.01 {
+		density += bin.Share * bin.Frequency
+	}
+	for _, bin := range v.LinkBins {
+		if bin.Share >= 0.01 || bin.Share*bin.Frequency >= 0.01*density { // of the pairs, or of the edges
 			frequencies = append(frequencies, fmt.Sprintf("%.2f: %.2g", bin.T, bin.Frequency))
 		}
 	}

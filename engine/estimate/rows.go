@@ -20,9 +20,12 @@ type Eigenspace struct {
 // Mean returns the mean eigenvalue, which estimates λ₁.
 func (s Eigenspace) Mean() float64 { return floats.Sum(s.Values) / float64(len(s.Values)) }
 
-// Splitting returns the scale of the gaps into which sampling n points splits an
+// GapMayBeChance reports whether sampling alone could open the window's gap among the copies of one eigenvalue.
+func (w *Window) GapMayBeChance() bool { return w.Gap < 5*w.splitting() }
+
+// splitting returns the scale of the gaps into which sampling n points splits an
 // eigenvalue of the operator: |λ| times the standard deviation of the mean of φₐφᵦ.
-func (s Eigenspace) Splitting() float64 {
+func (s Eigenspace) splitting() float64 {
 	n, d := s.Vectors.Dims()
 	var fourth float64
 	for i := range n {

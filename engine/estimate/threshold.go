@@ -2,26 +2,14 @@ package estimate
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mathext"
 
 	"example.com/rggbench/engine/model"
 )
 
-// ThresholdNorms returns the paper's estimate of each node's norm under the
-// threshold link with tau > 0: the radius whose expected degree is the node's,
-// at most 1. Degree 0 gives tau, which only says "about tau or less".
-func ThresholdNorms(degrees []int32, ball model.Ball, tau float64) []float64 {
-	table := thresholdNormTable(int(slices.Max(degrees)), len(degrees), ball, tau)
-	norms := make([]float64, len(degrees))
-	for i, k := range degrees {
-		norms[i] = table[k]
-	}
-	return norms
-}
-
-// thresholdNormTable returns the norm for each degree up to maxDegree among n nodes.
+// thresholdNormTable returns the paper's estimate of the norm, under the threshold
+// link with tau > 0, for each degree up to maxDegree among n nodes.
 //
 // The norm is tau/s, where a coordinate exceeds s with probability p = degree/(n − 1).
 // Walking down from s = 0, p = ½, each stretch of p takes one incomplete Beta

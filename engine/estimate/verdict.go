@@ -87,7 +87,7 @@ func (e Evidence) checkEigenvalue(degrees []int32) *result.Check {
 	if least, most := e.Link.Bounds(-1, 1); least != most && !e.Found && (p.Linear == 0 || p.Outside() > 0) {
 		return nil
 	}
-	return check(math.Abs(e.Window.Mean()-p.Linear), 1.1*NoiseEdge(degrees)+0.05*math.Abs(p.Linear)+5*e.Window.Splitting())
+	return check(math.Abs(e.Window.Mean()-p.Linear), 1.1*NoiseEdge(degrees)+0.05*math.Abs(p.Linear)+5*e.Window.splitting())
 }
 
 // checkTwin measures the distance between the window's two outermost eigenvalues. Under a monotone
@@ -97,7 +97,7 @@ func (e Evidence) checkTwin(degrees []int32) *result.Check {
 	if math.Max(pair.Values[0], -pair.Values[1]) <= 1.1*edge {
 		return nil
 	}
-	return check(pair.Values[0]-pair.Values[1], 10*pair.Splitting()+edge/4)
+	return check(pair.Values[0]-pair.Values[1], 10*pair.splitting()+edge/4)
 }
 
 func (e Evidence) outermostPair() Eigenspace {

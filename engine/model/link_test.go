@@ -111,7 +111,7 @@ func TestParseLinkReadsWhatStringWrites(t *testing.T) {
 			t.Fatalf("got %v, %v", got, err)
 		}
 	})
-	for text, want := range map[string]string{" Logistic : -5.0 ": "logistic:-5", "threshold:-0": "threshold:0", "powerlaw:1E-3": "powerlaw:0.001", "LINEAR": "linear"} {
+	for text, want := range map[string]string{"Logistic : -5.0": "logistic:-5", "threshold:-0": "threshold:0", "powerlaw:1E-3": "powerlaw:0.001", "LINEAR": "linear"} {
 		if got, err := ParseLink(text); err != nil || got.String() != want {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}

@@ -13,9 +13,9 @@ type Statistic int
 
 // The statistics that parameters are fitted to. Degrees are shares of the other nodes.
 const (
-	MeanDegree Statistic = iota
-	StarDensity // the chance that a node is joined to each of StarLeaves others
-	LinearEigenvalue // the mean of the linear window of A/n
+	MeanDegree       Statistic = iota
+	StarDensity                // the chance that a node is joined to each of StarLeaves others
+	LinearEigenvalue           // the mean of the linear window of A/n
 	statisticCount
 )
 
