@@ -32,7 +32,7 @@ test: ## test both dense backends, installing OpenBLAS if it is missing
 	go test ./...
 
 generate: ## write the assembly kernels again
-	cd kernels/gen && go run . -out ..
+	go generate ./kernels/...
 
 clean: ## remove what the other targets wrote here
 	rm -rf bin dist profiles .tools

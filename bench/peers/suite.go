@@ -122,6 +122,7 @@ func denseRows() (rows []row) {
 		model := fmt.Sprintf("--n %d --solver dsyevr", n)
 		rows = append(rows, dense.versus("spectrum --all", "tasks.py spectrum", model), dense.versus("spectrum --top 5", "tasks.py spectrum --top 5", model))
 	}
+	rows = append(rows, dense.versus("spectrum --top 200", "tasks.py spectrum --top 200", "--n 4000 --solver dsyevr"))
 	for k := range rows {
 		rows[k].leaner = true
 	}

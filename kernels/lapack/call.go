@@ -46,7 +46,9 @@ func call(ctx context.Context, n, threads int, r routine) error {
 	}
 	select {
 	case ok := <-done:
-		if !ok {
+		if !ok && ctx.Err() != nil { // the routine saw it first
+			return context.Cause(ctx)
+		} else if !ok {
 			return fmt.Errorf("lapack: %s %w", r.name, errFailed)
 		}
 		return nil

@@ -21,22 +21,13 @@ int LAPACKE_dgbtrf_work(int layout, int m, int n, int kl, int ku, double *ab, in
 int LAPACKE_dgbtrs_work(int layout, char trans, int n, int kl, int ku, int nrhs, const double *ab,
 	int ldab, const int *ipiv, double *b, int ldb);
 
-// LAPACKE has no binding of these two. Fortran takes the length of each string after the rest.
+// LAPACKE has no binding of this one. Fortran takes the length of each string after the rest.
 void dsytrd_sy2sb_(const char *uplo, int *n, int *kd, double *a, int *lda, double *ab, int *ldab,
 	double *tau, double *work, int *lwork, int *info, size_t);
-void dsytrd_sb2st_(const char *stage1, const char *vect, const char *uplo, int *n, int *kd, double *ab,
-	int *ldab, double *d, double *e, double *hous, int *lhous, double *work, int *lwork, int *info,
-	size_t, size_t, size_t);
 
 static int sy2sb(int n, int kd, double *a, double *ab, double *tau, double *work, int lwork) {
 	int ldab = kd + 1, info;
 	dsytrd_sy2sb_("L", &n, &kd, a, &n, ab, &ldab, tau, work, &lwork, &info, 1);
-	return info;
-}
-
-static int sb2st(int n, int kd, double *ab, double *d, double *e, double *hous, int lhous, double *work, int lwork) {
-	int ldab = kd + 1, info;
-	dsytrd_sb2st_("Y", "N", "L", &n, &kd, ab, &ldab, d, e, hous, &lhous, work, &lwork, &info, 1, 1, 1);
 	return info;
 }
 */
@@ -44,9 +35,10 @@ import "C"
 
 import (
 	"context"
-	"slices"
 
 	"gonum.org/v1/gonum/blas/blas64"
+
+	"example.com/rggbench/kernels/band"
 )
 
 func doubles(s []float64) *C.double { return (*C.double)(&s[0]) }
@@ -59,19 +51,17 @@ func dgemm(c, a, b []float64, order int) {
 
 // From bandOrder on the matrix is reduced to a band first. That takes matrix products alone,
 // where dsytrd reads the whole matrix once a column.
-const bandOrder = 3500
+const bandOrder = 1500
 
 // bandwidth weighs the first stage, which is faster for a wide band, against the second, which costs 6n² a diagonal.
 func bandwidth(n int) int {
 	switch {
 	case n < bandOrder:
 		return 1
-	case n < 6000:
+	case n < 3500:
 		return 32
-	case n < 10000:
-		return 64
 	}
-	return 96
+	return 64
 }
 
 // reduce finds the tridiagonal form: its diagonal d, and e beside it. In two stages, it also fills the band.
@@ -89,11 +79,7 @@ func (t *Tridiagonal) reduce(ctx context.Context, d, e []float64) error {
 	if err != nil {
 		return err
 	}
-	// One thread: the products are tiny, and older OpenBLAS shares out even those, at four times the cost.
-	band, reflectors := slices.Clone(t.band.Data), make([]float64, 4*order)
-	return call(ctx, order, 1, withWork("dsytrd_sb2st", func(work []float64, lwork int) bool {
-		return C.sb2st(n, width, doubles(band), doubles(d), doubles(e), doubles(reflectors), 4*n, doubles(work), C.int(lwork)) == 0
-	}))
+	return call(ctx, order, 1, routine{"bulge chasing", func() bool { return band.Tridiagonalize(ctx, t.band, d, e, t.threads) == nil }})
 }
 
 // multiplyByQ transforms each row of z. Either reduction leaves its reflectors as the QR
@@ -114,8 +100,8 @@ type shifted struct {
 	singular bool
 }
 
-func newShifted(band blas64.SymmetricBand) *shifted {
-	return &shifted{band: band, lu: make([]float64, band.N*(3*band.K+1)), pivots: make([]C.int, band.N)}
+func newShifted(b blas64.SymmetricBand) *shifted {
+	return &shifted{band: b, lu: make([]float64, b.N*(3*b.K+1)), pivots: make([]C.int, b.N)}
 }
 
 func (s *shifted) shiftTo(shift float64) {

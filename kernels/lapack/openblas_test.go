@@ -15,7 +15,7 @@ import (
 func TestTwoStagesAgreeWithDsyevr(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := drawProblem(t, 10)
-		width := rapid.IntRange(2, p.n-2).Draw(t, "width")
+		width := min(p.n-2, rapid.OneOf(rapid.IntRange(2, 88), rapid.SampledFrom([]int{32, 64})).Draw(t, "width"))
 		want, err := Values(t.Context(), p.input(), p.n, 1)
 		if err != nil || want.Routine != "dsyevr" {
 			t.Fatal(want.Routine, err)
@@ -52,14 +52,19 @@ func TestNarrowRangesByBisection(t *testing.T) {
 	})
 }
 
-func TestLargeMatrixRunsInStages(t *testing.T) {
-	p := cycle(stagedOrder + 1)
-	e, err := Pairs(t.Context(), p.input(), p.n, 2, 6, 2)
-	if err != nil || e.Routine != "dsyevr" || !floats.EqualApprox(e.Values, p.values[2:6], 1e-12) {
-		t.Fatal(e.Routine, e.Values, err)
+func TestLargeMatricesRunInStages(t *testing.T) {
+	if testing.Short() {
+		t.Skip("large matrices")
 	}
-	if err := p.checkPairs(e.Values, e.Vectors); err != nil {
-		t.Error(err)
+	for n, routine := range map[int]string{stagedOrder + 1: "dsyevr", bandOrder + 1: "dsyevr_2stage"} {
+		p := cycle(n)
+		e, err := Pairs(t.Context(), p.input(), n, 2, 6, 1)
+		if err != nil || e.Routine != routine || !floats.EqualApprox(e.Values, p.values[2:6], 1e-12) {
+			t.Fatal(e.Routine, e.Values, err)
+		}
+		if err := p.checkPairs(e.Values, e.Vectors); err != nil {
+			t.Error(err)
+		}
 	}
 }
 

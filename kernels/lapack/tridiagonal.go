@@ -81,9 +81,6 @@ func (t *Tridiagonal) Vectors(ctx context.Context, lo, hi int) ([][]float64, err
 	}
 	z := make([]float64, n*(hi-lo))
 	err := call(ctx, n, 1, routine{"inverse iteration", func() bool { return t.inverseIteration(ctx, lo, z) }})
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
 	if err == nil && n > 1 {
 		err = call(ctx, n, t.threads, t.multiplyByQ(z))
 	}

@@ -30,8 +30,8 @@ cross: ## check that the command builds without cgo and for arm64, and its syste
 	GOOS=darwin GOARCH=arm64 go build ./engine/host ./engine/pages
 
 check-generated: ## check that the committed assembly is what the generator writes
-	fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && cp -R kernels "$$fresh" && \
-		(cd "$$fresh/kernels/gen" && go run . -out ..) && diff -r kernels "$$fresh/kernels"
+	fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && cp -R go.mod go.sum kernels "$$fresh" && \
+		go generate -C "$$fresh" ./kernels/... && diff -r kernels "$$fresh/kernels"
 
 test-arm64: ## check under emulation that arm64 gives the same graphs
 	command -v qemu-aarch64 >/dev/null || scripts/debian-packages.sh qemu-user

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package band
+
+func kernelsFor(int) squareKernels { return portable }
