@@ -54,7 +54,7 @@ func TestCombineSetsOnlyItsRange(t *testing.T) {
 		for _, c := range blockCases {
 			dst, src, weights := wholeVectors(t, random, c.a, blockLength), wholeVectors(t, random, c.b, blockLength), wholeVectors(t, random, c.a, c.b)
 			want := cloneAll(dst)
-			tier.Combine(dst, src, NewWeights(weights, c.b), c.lo, c.hi)
+			tier.Combine(dst, src, Weights(nil).Arrange(weights, c.b), c.lo, c.hi)
 			for j := range dst {
 				clear(want[j][c.lo:c.hi])
 				for k, weight := range weights[j] {
