@@ -49,10 +49,13 @@ func TestDryRunPlansAndDoesNothing(t *testing.T) {
 func TestEachKindOfProfileIsWritten(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, kind := range profileKinds {
-		callJSON(t, "degrees --n 300 --profile-dir p --profile "+name)
+		callJSON(t, "degrees --n 3000 --profile-dir p --profile "+name)
 		if info, err := os.Stat("p/" + kind.file); err != nil || info.Size() == 0 {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+	if !bytes.Contains(unpacked(t, "p/mem.pprof"), []byte("graph.Sample")) {
+		t.Error("the memory profile lacks the sampler")
 	}
 }
 
@@ -84,13 +87,21 @@ func TestASignalStopsAJobKeepsItsProfileAndLeavesNoFile(t *testing.T) {
 		if status := cmd.ProcessState.ExitCode(); status != exitSignalled+int(c.signal) || !slices.Equal(filesIn(dir), []string{"cpu.pprof"}) {
 			t.Errorf("%s: status %d, files %v", c.line, status, filesIn(dir))
 		}
-		packed, _ := os.ReadFile(dir + "/cpu.pprof")
-		unpacker, err := gzip.NewReader(bytes.NewReader(packed))
-		if err != nil {
-			t.Fatalf("%s: %v", c.line, err)
-		}
-		if profile, err := io.ReadAll(unpacker); err != nil || !bytes.Contains(profile, []byte(c.label)) {
-			t.Errorf("%s: the profile lacks the label %q: %v", c.line, c.label, err)
+		if !bytes.Contains(unpacked(t, dir+"/cpu.pprof"), []byte(c.label)) {
+			t.Errorf("%s: the profile lacks the label %q", c.line, c.label)
 		}
 	}
+}
+
+func unpacked(t *testing.T, path string) []byte {
+	packed, _ := os.ReadFile(path)
+	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		t.Fatalf("%s: %v", path, err)
+	}
+	data, err := io.ReadAll(unpacker)
+	if err != nil {
+		t.Fatalf("%s: %v", path, err)
+	}
+	return data
 }

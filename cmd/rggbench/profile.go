@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
 
 	"github.com/pkg/profile"
 	"github.com/spf13/cobra"
@@ -16,7 +17,7 @@ var profileKinds = map[string]struct {
 	file string
 }{
 	"cpu":   {profile.CPUProfile, "cpu.pprof"},
-	"mem":   {profile.MemProfileAllocs, "mem.pprof"},
+	"mem":   {func(p *profile.Profile) { profile.MemProfile(p); profile.MemProfileAllocs(p) }, "mem.pprof"},
 	"block": {profile.BlockProfile, "block.pprof"},
 	"mutex": {profile.MutexProfile, "mutex.pprof"},
 	"trace": {profile.TraceProfile, "trace.out"},
@@ -50,5 +51,8 @@ func (f *profileFlags) around(cmd *cobra.Command, work func() error) error {
 	}
 	defer fmt.Fprintln(cmd.ErrOrStderr(), "rggbench: the profile is in", path)
 	defer profile.Start(kind.mode, profile.ProfilePath(filepath.Dir(path)), profile.NoShutdownHook, profile.Quiet).Stop()
+	if f.kind == "mem" {
+		defer runtime.GC() // the profile ends at the last collection
+	}
 	return work()
 }

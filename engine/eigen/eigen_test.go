@@ -82,7 +82,7 @@ func fastest(threads int) Config {
 }
 
 func solve(ctx context.Context, op Operator, count int, goal Goal, bytes int64, c Config) (*Krylov, []int, error) {
-	k, err := NewKrylov(ctx, op, ExtremesShape(op.N(), count, bytes), nil, c)
+	k, err := NewKrylov(ctx, op, ExtremesShape(op.N(), count, bytes), Start{}, c)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -212,7 +212,7 @@ func TestThreadsChangeNoBit(t *testing.T) {
 
 func TestGivingUpIsAnErrorWithTheResiduals(t *testing.T) {
 	c, w := fastest(1), Wanted{3, 1}
-	k, err := NewKrylov(t.Context(), random(300, 0.3, 1).operators(c)["packed"], ExtremesShape(300, 4, 1<<30), nil, c)
+	k, err := NewKrylov(t.Context(), random(300, 0.3, 1).operators(c)["packed"], ExtremesShape(300, 4, 1<<30), Start{}, c)
 	if err != nil {
 		t.Fatal(err)
 	}

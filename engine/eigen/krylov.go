@@ -46,7 +46,8 @@ type Krylov struct {
 	tall  *tall
 	small small
 
-	q, aq    [][]float64 // the basis Q and its image AQ, up to their capacity
+	q, aq    [][]float64 // the basis Q and its image AQ
+	reserved int         // vectors that each of those holds, past its length too
 	gram     rows        // QᵀQ
 	quotient rows        // QᵀAQ
 	square   rows        // (AQ)ᵀAQ
@@ -66,29 +67,63 @@ const (
 	independent = 1e-3
 )
 
-// NewKrylov makes the first pass, on the start vectors and enough noise to fill the
-// width. The start vectors are those of a corner of the operator: they are padded
-// with zeros, and one product extends them to the rest.
-func NewKrylov(ctx context.Context, op Operator, shape Shape, start [][]float64, c Config) (*Krylov, error) {
-	t := newTall(op.N(), 2*shape.Basis, c)
-	k := &Krylov{op: op, shape: shape, tall: t, small: small{tier: c.Tier, length: padded(shape.Basis)}}
-	all := t.zeros(2 * shape.Basis)
-	k.q, k.aq = all[:0:shape.Basis], all[shape.Basis:shape.Basis]
+// Start is the block from which a [Krylov] solver sets out. The zero value is noise.
+type Start struct {
+	// Corner holds as many vectors as the width, for a corner of the operator, or none.
+	// They are padded with zeros, and a product that costs only the corner's columns extends them.
+	Corner [][]float64
+	// Powers is a number of passes of subspace iteration. They favour the largest |λ|, and need no basis.
+	Powers int
+}
 
-	block := k.q[:shape.Width]
-	if len(start) > 0 {
-		corner := k.aq[:len(start)]
-		for j, v := range start {
-			copy(corner[j], v)
-		}
-		if err := op.MulBlock(ctx, t.trim(block[:len(start)]), t.trim(corner), coarse); err != nil {
-			return nil, err
-		}
+// NewKrylov makes the passes up to the first view.
+func NewKrylov(ctx context.Context, op Operator, shape Shape, start Start, c Config) (*Krylov, error) {
+	k := &Krylov{op: op, shape: shape, tall: newTall(op.N(), 2*shape.Basis, c), small: small{tier: c.Tier, length: padded(shape.Basis)}}
+	k.q, k.aq = make([][]float64, 0, shape.Basis), make([][]float64, 0, shape.Basis)
+	block := k.reserve(shape.Width)
+	for j, v := range start.Corner {
+		copy(block[j], v)
 	}
-	if err := t.randomise(ctx, block[len(start):], 0); err != nil {
+	err := k.tall.randomise(ctx, block[len(start.Corner):], 0)
+	if err == nil && len(start.Corner) > 0 {
+		err = k.power(ctx, block)
+	}
+	for ; err == nil && k.Passes < start.Powers; k.Passes++ {
+		err = k.power(ctx, block)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return k, k.extend(ctx, len(block))
+}
+
+// reserve returns the count vectors that stand after the basis. It makes them, and their images, on first use.
+func (k *Krylov) reserve(count int) [][]float64 {
+	end := len(k.q) + count
+	if more := end - k.reserved; more > 0 {
+		fresh := k.tall.zeros(2 * more)
+		copy(k.q[k.reserved:end], fresh[:more])
+		copy(k.aq[k.reserved:end], fresh[more:])
+		k.reserved = end
+	}
+	return k.q[len(k.q):end]
+}
+
+// power replaces the first block by an orthonormal basis of its image, filled up with noise.
+func (k *Krylov) power(ctx context.Context, block [][]float64) error {
+	images := k.aq[:len(block)]
+	if err := k.op.MulBlock(ctx, k.tall.trim(images), k.tall.trim(block), coarse); err != nil {
+		return err
+	}
+	dots, err := k.tall.dots(ctx, pairing{images, images})
+	if err != nil {
+		return err
+	}
+	basis := k.small.orthonormal(k.small.units(0, len(block)), nil, k.border(nil, dots[0]), len(block), independent, 0)
+	if err := k.tall.combine(ctx, false, combination{block[:len(basis)], images, basis}); err != nil {
+		return err
+	}
+	return k.tall.randomise(ctx, block[len(basis):], ^uint64(k.Passes))
 }
 
 // Vectors implements [Solver]. Where the pairs have converged, it returns the
@@ -134,7 +169,7 @@ func (k *Krylov) Step(ctx context.Context, f Focus) error {
 		shrink, refined = k.restart(f, room, count, refined)
 	}
 	k.previous = refined
-	block := k.q[len(k.q) : len(k.q)+count]
+	block := k.reserve(count)
 	expansion.dst = block[:len(directions)]
 	err := k.tall.combine(ctx, shrink != nil, append(shrink, expansion)...)
 	switch {

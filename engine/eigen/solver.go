@@ -41,8 +41,8 @@ type Focus struct {
 type Ritz struct {
 	Values    []float64 // descending
 	Residuals []float64 // ‖Av − λv‖
-	Passes    int
-	Exact     bool // the values are all the eigenvalues
+	Passes    int       // over the whole operator
+	Exact     bool      // the values are all the eigenvalues
 }
 
 // View implements [Solver].

@@ -77,9 +77,13 @@ func (p Problem) search(ctx context.Context, q Query) (eigen.Solver, *choice, er
 		mostPasses = 100
 	)
 	shape := q.Shape(p.Graph.N(), p.Bytes)
-	start, err := p.cornerVectors(ctx, q, shape.Width)
+	corner, err := p.cornerVectors(ctx, q, shape.Width)
 	if err != nil {
 		return nil, nil, err
+	}
+	start := eigen.Start{Corner: corner}
+	if corner == nil {
+		start.Powers = min(p.powers(shape), p.passes(mostPasses)-1)
 	}
 	s, err := p.solver(ctx, shape, start)
 	if err != nil {
@@ -110,6 +114,16 @@ func (p Problem) search(ctx context.Context, q Query) (eigen.Solver, *choice, er
 			return nil, nil, err
 		}
 	}
+}
+
+// powers is the number of first passes that do without a basis. They converge more slowly,
+// and serve where a product costs less than a basis does.
+func (p Problem) powers(shape eigen.Shape) int {
+	const nodesPerVector = 128
+	if p.Graph.Storage() == graph.StorageSparse || p.Graph.N() > nodesPerVector*shape.Basis {
+		return 1
+	}
+	return 4
 }
 
 // cornerVectors solves a corner of a large graph, at a small part of the cost of

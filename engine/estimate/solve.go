@@ -76,7 +76,7 @@ func (p Problem) Largest(ctx context.Context, count int) (Pairs, *mat.Dense, err
 // converge returns a solver in which the count eigenpairs of a goal have converged, and their indices.
 func (p Problem) converge(ctx context.Context, count int, goal eigen.Goal) (eigen.Solver, []int, error) {
 	const mostPasses = 2000 // eigenvalues inside the noise crowd closer as n grows
-	s, err := p.solver(ctx, eigen.ExtremesShape(p.Graph.N(), count, p.Bytes), nil)
+	s, err := p.solver(ctx, eigen.ExtremesShape(p.Graph.N(), count, p.Bytes), eigen.Start{})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -91,7 +91,7 @@ func (p Problem) passes(usual int) int {
 	return usual
 }
 
-func (p Problem) solver(ctx context.Context, shape eigen.Shape, start [][]float64) (eigen.Solver, error) {
+func (p Problem) solver(ctx context.Context, shape eigen.Shape, start eigen.Start) (eigen.Solver, error) {
 	if !p.Dense {
 		return eigen.NewKrylov(ctx, p.Graph, shape, start, eigen.Config(p.Config))
 	}
