@@ -177,6 +177,53 @@ func TestBlocksOnManyThreads(t *testing.T) {
 	}
 }
 
+// However a list is saved, it gives its graph, or a refusal that names a flag.
+func TestListsAreNeverMisread(t *testing.T) {
+	words := strings.Fields("ann bob cy dee eli fay gus hal ida jo kim lee max ned oz pam quin rex sue tom")
+	rapid.Check(t, func(t *rapid.T) {
+		n := rapid.IntRange(5, len(words)).Draw(t, "n")
+		pairs := rapid.SliceOfNDistinct(rapid.IntRange(0, n*n-1).Filter(func(k int) bool { return k/n < k%n }), 8, 40, rapid.ID).Draw(t, "pairs")
+		if rapid.Bool().Draw(t, "sorted") {
+			slices.Sort(pairs)
+		}
+		name := rapid.SampledFrom([]func(int) string{
+			strconv.Itoa,
+			func(i int) string { return strconv.Itoa(i + 1) },
+			func(i int) string { return strconv.Itoa(1000 + 37*i) },
+			func(i int) string { return words[i] },
+			func(i int) string { return fmt.Sprint("v", i) },
+			func(i int) string { return `"` + words[i] + `, jr"` },
+		}).Draw(t, "names")
+		extra := rapid.SampledFrom([][2]string{{}, {"|weight", "|1"}, {"|weight", "|2.5"}, {"|weight|time", "|3|1700000000"}, {"|kind", "|friend"}}).Draw(t, "extra")
+		text := rapid.SampledFrom([]string{"", "", "# a note\n", "Friends of the club in 2024\n\n"}).Draw(t, "top")
+		if header := rapid.SampledFrom([]string{"", "", "source|target", "node_1|node_2", "user|friend"}).Draw(t, "header"); header != "" {
+			text += header + extra[0] + "\n"
+		}
+		var want []string
+		for _, k := range pairs {
+			text += name(k/n) + "|" + name(k%n) + extra[1] + "\n"
+			want = append(want, fmt.Sprint(slices.Sorted(slices.Values([]string{strings.Trim(name(k/n), `"`), strings.Trim(name(k%n), `"`)}))))
+		}
+		text = strings.ReplaceAll(text, "|", rapid.SampledFrom([]string{" ", "\t", ",", ";"}).Draw(t, "separator"))
+		file, err := readBytes(text, graphio.Layout{})
+		if input.Is(err) && strings.Contains(err.Error(), "use --") {
+			t.Skip("ambiguous")
+		}
+		must(t, err)
+		var got []string
+		for i, row := range rowsOf(t, file.Graph) {
+			for _, j := range row {
+				if a, b := label(file, i), label(file, int(j)); a < b {
+					got = append(got, fmt.Sprint([]string{a, b}))
+				}
+			}
+		}
+		if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+			t.Fatalf("%q gives %v", text, got)
+		}
+	})
+}
+
 func drawGraph(t *rapid.T) graph.Graph {
 	n := rapid.OneOf(rapid.IntRange(1, 9), rapid.IntRange(1, 9), rapid.IntRange(10, 60), rapid.IntRange(255, 258)).Draw(t, "n")
 	density := rapid.SampledFrom([]float64{0, 0.003, 0.1, 0.5, 1}).Draw(t, "density")
@@ -201,7 +248,11 @@ func written(t failer, g graph.Graph, name string, origin graphio.Origin) string
 }
 
 func TestRoundTrip(t *testing.T) {
-	for _, extension := range append(graphio.Extensions(), ".MTX.gz") {
+	extensions := append(graphio.Extensions(), ".MTX.gz")
+	if testing.Short() {
+		extensions = []string{".graph", ".rgg"} // one writer by rows and one by tiles
+	}
+	for _, extension := range extensions {
 		t.Run(extension, func(outer *testing.T) {
 			dir := outer.TempDir()
 			rapid.Check(outer, func(t *rapid.T) {
