@@ -40,6 +40,7 @@ type stage struct {
 	doubt     float64 // the share of the prior's variance that is left in a position
 	sharpness float64 // 0 if the blur leaves the link as it is, and 1 if it is all the width that a jump has
 	length    float64 // of the step, as a share of Newton's
+	rough     bool    // the end is far, and the information need only steer the step
 
 	scoreUnit, informationUnit float64 // of the kernels' sums
 }
@@ -56,8 +57,9 @@ func (p *problem) fitSmooth(ctx context.Context, c *curve) (*mat.Dense, error) {
 	s, variance := p.newSmoothFit(), p.ball.Variance()
 	blur := min(0.7*c.spread, p.spectralError(c.link))
 	var now stage
+	rough := false
 	for sweep := range mostSmoothSweeps {
-		now = stage{link: c.blur(blur)}
+		now = stage{link: c.blur(blur), rough: rough}
 		information := now.link.meanInformation
 		now.doubt = 1 / (1 + float64(p.n)*information*variance*variance)
 		now.sharpness = max(0, min(1, 2*(1-c.blur(2*blur).meanInformation/information)))
@@ -69,10 +71,10 @@ func (p *problem) fitSmooth(ctx context.Context, c *curve) (*mat.Dense, error) {
 			return nil, err
 		}
 		next := c.spread * math.Sqrt(now.doubt*(2-now.doubt)*(1+moved/4))
-		if moved < smoothTolerance && next > 0.8*blur {
+		if moved < smoothTolerance && next > 0.8*blur && !rough {
 			break
 		}
-		blur = max(blur/2, min(blur, next))
+		blur, rough = max(blur/2, min(blur, next)), moved > 30*smoothTolerance && sweep+2 < mostSmoothSweeps
 	}
 	// In the plane a steep link lets whole sectors of nodes turn together, which no one node's covariance shows.
 	if now.sharpness > jumpSharpness || p.d == 2 && now.link.informativeShare() < steepShare {
@@ -114,7 +116,7 @@ func (s *smoothFit) sweep(ctx context.Context, now stage) (float64, error) {
 	}); err != nil {
 		return 0, err
 	}
-	if err := s.takeSample(ctx, now.link.informativeShare()); err != nil {
+	if err := s.takeSample(ctx, now); err != nil {
 		return 0, err
 	}
 	score, unit := now.link.lookup(now.link.score)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/sched"
 	"example.com/rggbench/kernels"
 )
@@ -17,7 +18,6 @@ type panels struct {
 
 func newPanels(count, width int) panels { return panels{width, make([]kernels.Feature, count*width)} }
 
-func (p panels) count() int                     { return len(p.features) / p.width }
 func (p panels) of(panel int) []kernels.Feature { return p.features[panel*p.width:][:p.width] }
 
 // set gives node i its features from first on.
@@ -79,11 +79,15 @@ type sample struct {
 	points, products panels // products are the lower triangle of xxᵀ
 }
 
-// takeSample takes enough nodes to know the information to about 10%, if that share of pairs holds it.
-func (s *smoothFit) takeSample(ctx context.Context, share float64) error {
-	size := int(min(float64(s.n), 48*float64(s.d+4)/share))
-	if count := (size + side - 1) / side; s.sample.size == 0 || count > s.sample.points.count() {
-		s.sample = sample{min(s.n, count*side), newPanels(count, s.d), newPanels(count, triangle(s.d))}
+// takeSample takes enough nodes to know the information to about 10%, or to 20% if rough.
+func (s *smoothFit) takeSample(ctx context.Context, now stage) error {
+	wanted := 48 * float64(s.d+4) / now.link.informativeShare()
+	if now.rough {
+		wanted /= 4
+	}
+	count := graph.Panels(int(min(float64(s.n), wanted)))
+	if s.sample.size = min(s.n, count*side); count*s.d > len(s.sample.points.features) {
+		s.sample.points, s.sample.products = newPanels(count, s.d), newPanels(count, triangle(s.d))
 	}
 	return sched.Ranges(ctx, s.Threads, s.sample.size, side, func(_, lo, hi int) {
 		for j := lo; j < hi; j++ {
@@ -102,7 +106,7 @@ var noEdges kernels.Tile
 func (s *smoothFit) sumInformation(ctx context.Context, w *smoothWorker, panel int, lookup *kernels.Lookup) {
 	clear(w.information)
 	rows := kernels.Side{Points: s.points.of(panel), Sums: w.information}
-	for col := 0; col < s.sample.points.count() && ctx.Err() == nil; col++ {
+	for col := 0; col < graph.Panels(s.sample.size) && ctx.Err() == nil; col++ {
 		cols := kernels.Side{Points: s.sample.points.of(col), Terms: s.sample.products.of(col)}
 		s.Tier.AddWeighted(rows, cols, &noEdges, lookup, false, &w.scratch)
 	}
