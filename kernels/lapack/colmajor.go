@@ -58,7 +58,7 @@ func bandwidth(n int) int {
 	switch {
 	case n < bandOrder:
 		return 1
-	case n < 3500:
+	case n < 6000:
 		return 32
 	}
 	return 64
