@@ -196,7 +196,7 @@ func TestARowCanBeRepeatedWithRun(t *testing.T) {
 func TestAFailedRunShowsInTheStatusAndTheReport(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "plan.toml", "n = [200, 30000, 300]\nsolver = 'dsyevr'")
-	stdout, stderr, status := call(t, "sweep plan.toml --out study --memory 100MB --json")
+	stdout, stderr, status := call(t, "sweep plan.toml --out study --memory 500MB --json")
 	var counts sweep.Status
 	if err := json.Unmarshal([]byte(stdout), &counts); err != nil || status != exitFailed || counts.Finished != 2 || !strings.Contains(stderr, "1 of 3 runs failed") {
 		t.Errorf("status %d: %s%s", status, stdout, stderr)

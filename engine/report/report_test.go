@@ -110,8 +110,8 @@ func TestASweepInProgressWithAwkwardNames(t *testing.T) {
 		t.Fatal(err)
 	}
 	planFile := filepath.Join(home, "plan.toml")
-	plan := must(sweep.ParsePlan(planFile, strings.NewReader("n = [300, 400, 1e6]\nlink = 'table:<i>;=2.csv'\nreplicates = 5")))
-	must(sweep.Execute(t.Context(), plan, home, sweep.Options{Shard: sweep.Shard{Index: 1, Count: 5}, Memory: 32 << 20}))
+	plan := must(sweep.ParsePlan(planFile, strings.NewReader("n = [300, 400, 1e7]\nlink = 'table:<i>;=2.csv'\nreplicates = 5")))
+	must(sweep.Execute(t.Context(), plan, home, sweep.Options{Shard: sweep.Shard{Index: 1, Count: 5}, Memory: 1 << 28}))
 
 	r := must(Write(t.Context(), home, Options{}))
 	if r.Finished != 2 || r.Failed != 1 || r.Missing != 12 || r.Resubmit != "0-4" || len(readCSV(filepath.Join(home, "unfinished.csv"))) != 13 {

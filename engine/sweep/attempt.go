@@ -74,7 +74,7 @@ func (t *task) attempt(ctx context.Context, b *batch, run Run) error {
 		return err
 	}
 	t.Progress.count(record.Attempt, b.coreSeconds)
-	if b.bytes > max(t.Memory/int64(4*t.Threads), 16<<20) {
+	if b.bytes > t.Memory/int64(4*t.Threads) {
 		runtime.GC() // the next run counts on this memory
 	}
 	return nil

@@ -220,8 +220,8 @@ func TestRunsShareTheThreadsAndTheMemory(t *testing.T) {
 	if small, last, large := size(1000, 100, 1<<36), size(1000, 2, 1<<36), size(500000, 100, 1<<36); small.threads != 1 || last.threads != 8 || large.threads != 16 {
 		t.Errorf("got %d threads for a small run, %d for one of the last two, and %d for a large one", small.threads, last.threads, large.threads)
 	}
-	const memory = 100 << 20
-	if b := size(15000, 100, memory); int64(16/b.threads)*b.bytes > memory || b.threads == 16 {
+	memory := 9 * size(15000, 100, 1<<36).bytes / 2
+	if b := size(15000, 100, memory); b.threads != 4 {
 		t.Errorf("runs of %d bytes get %d of 16 threads", b.bytes, b.threads)
 	}
 }
