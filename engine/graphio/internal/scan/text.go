@@ -139,9 +139,11 @@ func (t *Text) next(data []byte) (Block, error) {
 			return Block{}, Errorf(t.lines+1, "the line is longer than the limit of %d MiB", maxLine>>20)
 		}
 		size = min(max(size, len(data)+blockSize/2), maxLine+1)
-		data = slices.Grow(data, size-len(data))
 		for len(data) < size && !t.Ended {
-			n, err := t.r.Read(data[len(data):size])
+			if len(data) == cap(data) { // in steps, as most small files need only the first
+				data = slices.Grow(data, min(size-len(data), 4<<10+8*len(data)))
+			}
+			n, err := t.r.Read(data[len(data):min(size, cap(data))])
 			data = data[:len(data)+n]
 			if t.Ended = errors.Is(err, io.EOF); err != nil && !t.Ended {
 				return Block{}, At(t.lines+1+count(data, '\n'), err)
