@@ -10,7 +10,6 @@ import (
 
 	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/graphio"
-	"example.com/rggbench/engine/host"
 	"example.com/rggbench/engine/input"
 	"example.com/rggbench/engine/model"
 	"example.com/rggbench/engine/result"
@@ -59,7 +58,7 @@ func Generate(ctx context.Context, m model.Model, files Files, o Options) (*resu
 	if r.Isolated > 0 && graphio.ListsIsolatedAsLoops(files.Graph) {
 		r.Notices = append(r.Notices, fmt.Sprintf("%s lists each isolated node as a loop, which is no edge: there are %d", files.Graph, r.Isolated))
 	}
-	r.Seconds.Total, r.PeakBytes = time.Since(j.began).Seconds(), host.PeakBytes()
+	r.Seconds.Total = time.Since(j.began).Seconds()
 	return r, nil
 }
 

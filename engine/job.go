@@ -7,7 +7,6 @@ import (
 	"example.com/rggbench/engine/estimate"
 	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/graphio"
-	"example.com/rggbench/engine/host"
 	"example.com/rggbench/engine/input"
 	"example.com/rggbench/engine/model"
 	"example.com/rggbench/engine/result"
@@ -69,7 +68,7 @@ func do(ctx context.Context, s Source, o Options, t task, work func(context.Cont
 	if err := j.renumbering.undo(ctx, &j.result.Nodes, j.Threads); err != nil {
 		return nil, err
 	}
-	j.result.Seconds.Total, j.result.PeakBytes = time.Since(j.began).Seconds(), host.PeakBytes()
+	j.result.Seconds.Total = time.Since(j.began).Seconds()
 	return j.result, nil
 }
 

@@ -50,6 +50,12 @@ func dotsAVX2(out *[4][4]float64, a *[4][]float64, b *[4][]float64, lo int, hi i
 func combineAVX2(dst *[4][]float64, src *[]float64, weights *[4]float64, count int, lo int, hi int)
 
 //go:noescape
+func measureAVX2(parts *[2][4]float64, x *[256]float64)
+
+//go:noescape
+func roundAVX2(tables *[64][16]byte, sums *[2][8]int32, rounded *[256]float64, x *[256]float64, step *[2]float64)
+
+//go:noescape
 func weighAVX2(weights *[8][256]float32, bits *[256]byte, rows *float32, cols *float32, d int, cells *[2][2048]float32, scale float32, offset float32)
 
 //go:noescape

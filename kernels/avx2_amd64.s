@@ -3180,6 +3180,160 @@ loop66:
 	VZEROUPPER
 	RET
 
+// func measureAVX2(parts *[2][4]float64, x *[256]float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·measureAVX2(SB), NOSPLIT, $0-16
+	MOVQ         x+8(FP), AX
+	VPBROADCASTQ data67<>+0(SB), Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	MOVQ         $0x00000008, CX
+
+loop68:
+	VMOVUPS     (AX), Y6
+	VMOVUPS     32(AX), Y7
+	VFMADD231PD Y6, Y6, Y2
+	VFMADD231PD Y7, Y7, Y2
+	VANDPS      Y0, Y6, Y6
+	VANDPS      Y0, Y7, Y7
+	VADDPD      Y6, Y7, Y9
+	VMOVUPS     64(AX), Y6
+	VMOVUPS     96(AX), Y7
+	VFMADD231PD Y6, Y6, Y3
+	VFMADD231PD Y7, Y7, Y3
+	VANDPS      Y0, Y6, Y6
+	VANDPS      Y0, Y7, Y7
+	VADDPD      Y6, Y7, Y8
+	VMOVUPS     128(AX), Y6
+	VMOVUPS     160(AX), Y7
+	VFMADD231PD Y6, Y6, Y4
+	VFMADD231PD Y7, Y7, Y4
+	VANDPS      Y0, Y6, Y6
+	VANDPS      Y0, Y7, Y7
+	VADDPD      Y6, Y7, Y6
+	VMOVUPS     192(AX), Y7
+	VMOVUPS     224(AX), Y10
+	VFMADD231PD Y7, Y7, Y5
+	VFMADD231PD Y10, Y10, Y5
+	VANDPS      Y0, Y7, Y7
+	VANDPS      Y0, Y10, Y10
+	VADDPD      Y7, Y10, Y7
+	VMOVUPS     Y9, Y14
+	VMOVUPS     Y8, Y15
+	VHADDPD     Y15, Y14, Y13
+	VMOVUPS     Y6, Y14
+	VMOVUPS     Y7, Y15
+	VHADDPD     Y15, Y14, Y14
+	VPERM2F128  $0x20, Y14, Y13, Y15
+	VPERM2F128  $0x31, Y14, Y13, Y14
+	VADDPD      Y14, Y15, Y6
+	VMAXPD      Y6, Y1, Y1
+	ADDQ        $+256, AX
+	DECQ        CX
+	JNZ         loop68
+	MOVQ        parts+0(FP), AX
+	VMOVUPS     Y1, (AX)
+	VMOVUPS     Y2, Y14
+	VMOVUPS     Y3, Y15
+	VHADDPD     Y15, Y14, Y13
+	VMOVUPS     Y4, Y14
+	VMOVUPS     Y5, Y15
+	VHADDPD     Y15, Y14, Y14
+	VPERM2F128  $0x20, Y14, Y13, Y15
+	VPERM2F128  $0x31, Y14, Y13, Y14
+	VADDPD      Y14, Y15, Y0
+	MOVQ        parts+0(FP), AX
+	VMOVUPS     Y0, 32(AX)
+	VZEROUPPER
+	RET
+
+DATA data67<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL data67<>(SB), RODATA|NOPTR, $8
+
+// func roundAVX2(tables *[64][16]byte, sums *[2][8]int32, rounded *[256]float64, x *[256]float64, step *[2]float64)
+// Requires: AVX, AVX2
+TEXT ·roundAVX2(SB), NOSPLIT, $0-40
+	MOVQ           tables+0(FP), AX
+	MOVQ           rounded+16(FP), CX
+	MOVQ           x+24(FP), DX
+	MOVQ           step+32(FP), BX
+	VBROADCASTSD   (BX), Y0
+	MOVQ           step+32(FP), BX
+	VBROADCASTSD   8(BX), Y1
+	VXORPS         Y2, Y2, Y2
+	VXORPS         Y3, Y3, Y3
+	VXORPS         Y4, Y4, Y4
+	VBROADCASTI128 data69<>+0(SB), Y5
+	VBROADCASTI128 data70<>+0(SB), Y6
+	VBROADCASTI128 data71<>+0(SB), Y7
+	VBROADCASTI128 data72<>+0(SB), Y8
+	MOVQ           $0x00000020, BX
+
+loop73:
+	VMOVUPS     (CX), Y9
+	VMOVUPS     (DX), Y11
+	VSUBPD      Y9, Y11, Y11
+	VMULPD      Y1, Y11, Y11
+	VCVTPD2DQY  Y11, X10
+	VCVTDQ2PD   X10, Y11
+	VMULPD      Y0, Y11, Y11
+	VADDPD      Y9, Y11, Y9
+	VMOVUPS     Y9, (CX)
+	VMOVUPS     32(CX), Y9
+	VMOVUPS     32(DX), Y11
+	VSUBPD      Y9, Y11, Y11
+	VMULPD      Y1, Y11, Y11
+	VCVTPD2DQY  Y11, X11
+	VCVTDQ2PD   X11, Y12
+	VMULPD      Y0, Y12, Y12
+	VADDPD      Y9, Y12, Y9
+	VMOVUPS     Y9, 32(CX)
+	VINSERTI128 $0x01, X11, Y10, Y10
+	VPMAXSD     Y2, Y10, Y9
+	VPSUBD      Y10, Y9, Y11
+	VPADDD      Y11, Y3, Y3
+	VPADDD      Y9, Y4, Y4
+	VPSLLD      $0x08, Y11, Y11
+	VORPS       Y9, Y11, Y9
+	VPSHUFB     Y5, Y9, Y11
+	VPSHUFB     Y6, Y9, Y12
+	VPADDB      Y12, Y11, Y11
+	VPSHUFB     Y7, Y9, Y12
+	VPADDB      Y12, Y11, Y11
+	VPSHUFB     Y8, Y9, Y9
+	VPADDB      Y9, Y11, Y11
+	VMOVUPS     Y11, (AX)
+	ADDQ        $+32, AX
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	DECQ        BX
+	JNZ         loop73
+	MOVQ        sums+8(FP), AX
+	VMOVUPS     Y3, (AX)
+	MOVQ        sums+8(FP), AX
+	VMOVUPS     Y4, 32(AX)
+	VZEROUPPER
+	RET
+
+DATA data69<>+0(SB)/8, $0x0001000100010001
+DATA data69<>+8(SB)/8, $0x0001000100010001
+GLOBL data69<>(SB), RODATA|NOPTR, $16
+
+DATA data70<>+0(SB)/8, $0x0404050504040505
+DATA data70<>+8(SB)/8, $0x0404050504040505
+GLOBL data70<>(SB), RODATA|NOPTR, $16
+
+DATA data71<>+0(SB)/8, $0x0808080809090909
+DATA data71<>+8(SB)/8, $0x0808080809090909
+GLOBL data71<>(SB), RODATA|NOPTR, $16
+
+DATA data72<>+0(SB)/8, $0x0d0d0d0d0d0d0d0d
+DATA data72<>+8(SB)/8, $0x0c0c0c0c0c0c0c0c
+GLOBL data72<>(SB), RODATA|NOPTR, $16
+
 // func weighAVX2(weights *[8][256]float32, bits *[256]byte, rows *float32, cols *float32, d int, cells *[2][2048]float32, scale float32, offset float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·weighAVX2(SB), NOSPLIT, $0-56
@@ -3189,11 +3343,11 @@ TEXT ·weighAVX2(SB), NOSPLIT, $0-56
 	MOVQ         cells+40(FP), BX
 	VBROADCASTSS scale+48(FP), Y0
 	VBROADCASTSS offset+52(FP), Y1
-	VPBROADCASTQ data67<>+0(SB), Y2
+	VPBROADCASTQ data74<>+0(SB), Y2
 	VXORPS       Y3, Y3, Y3
 	MOVQ         $0x00000020, SI
 
-loop69:
+loop76:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
@@ -3206,7 +3360,7 @@ loop69:
 	MOVQ   cols+24(FP), R8
 	MOVQ   d+32(FP), R9
 
-loop70:
+loop77:
 	VMOVUPS      (DI), Y12
 	VBROADCASTSS (R8), Y13
 	VFMADD231PS  Y13, Y12, Y4
@@ -3227,14 +3381,14 @@ loop70:
 	ADDQ         $+1024, DI
 	ADDQ         $+1024, R8
 	DECQ         R9
-	JNZ          loop70
+	JNZ          loop77
 	VPMOVZXBD    (CX), Y12
 	VFMADD213PS  Y1, Y0, Y4
 	VCVTPS2DQ    Y4, Y4
 	VPMAXSD      Y3, Y4, Y4
 	VPMINSD      Y2, Y4, Y4
 	VPSLLD       $0x0b, Y12, Y13
-	VANDPS       data68<>+0(SB), Y13, Y13
+	VANDPS       data75<>+0(SB), Y13, Y13
 	VORPS        Y13, Y4, Y4
 	VMOVUPS      Y4, (AX)
 	VFMADD213PS  Y1, Y0, Y5
@@ -3242,7 +3396,7 @@ loop70:
 	VPMAXSD      Y3, Y5, Y5
 	VPMINSD      Y2, Y5, Y5
 	VPSLLD       $0x0a, Y12, Y4
-	VANDPS       data68<>+0(SB), Y4, Y4
+	VANDPS       data75<>+0(SB), Y4, Y4
 	VORPS        Y4, Y5, Y5
 	VMOVUPS      Y5, 1024(AX)
 	VFMADD213PS  Y1, Y0, Y6
@@ -3250,7 +3404,7 @@ loop70:
 	VPMAXSD      Y3, Y6, Y6
 	VPMINSD      Y2, Y6, Y6
 	VPSLLD       $0x09, Y12, Y4
-	VANDPS       data68<>+0(SB), Y4, Y4
+	VANDPS       data75<>+0(SB), Y4, Y4
 	VORPS        Y4, Y6, Y6
 	VMOVUPS      Y6, 2048(AX)
 	VFMADD213PS  Y1, Y0, Y7
@@ -3258,7 +3412,7 @@ loop70:
 	VPMAXSD      Y3, Y7, Y7
 	VPMINSD      Y2, Y7, Y7
 	VPSLLD       $0x08, Y12, Y4
-	VANDPS       data68<>+0(SB), Y4, Y4
+	VANDPS       data75<>+0(SB), Y4, Y4
 	VORPS        Y4, Y7, Y7
 	VMOVUPS      Y7, 3072(AX)
 	VFMADD213PS  Y1, Y0, Y8
@@ -3266,7 +3420,7 @@ loop70:
 	VPMAXSD      Y3, Y8, Y8
 	VPMINSD      Y2, Y8, Y8
 	VPSLLD       $0x07, Y12, Y4
-	VANDPS       data68<>+0(SB), Y4, Y4
+	VANDPS       data75<>+0(SB), Y4, Y4
 	VORPS        Y4, Y8, Y8
 	VMOVUPS      Y8, 4096(AX)
 	VFMADD213PS  Y1, Y0, Y9
@@ -3274,7 +3428,7 @@ loop70:
 	VPMAXSD      Y3, Y9, Y9
 	VPMINSD      Y2, Y9, Y9
 	VPSLLD       $0x06, Y12, Y4
-	VANDPS       data68<>+0(SB), Y4, Y4
+	VANDPS       data75<>+0(SB), Y4, Y4
 	VORPS        Y4, Y9, Y9
 	VMOVUPS      Y9, 5120(AX)
 	VFMADD213PS  Y1, Y0, Y10
@@ -3282,7 +3436,7 @@ loop70:
 	VPMAXSD      Y3, Y10, Y10
 	VPMINSD      Y2, Y10, Y10
 	VPSLLD       $0x05, Y12, Y4
-	VANDPS       data68<>+0(SB), Y4, Y4
+	VANDPS       data75<>+0(SB), Y4, Y4
 	VORPS        Y4, Y10, Y10
 	VMOVUPS      Y10, 6144(AX)
 	VFMADD213PS  Y1, Y0, Y11
@@ -3290,18 +3444,18 @@ loop70:
 	VPMAXSD      Y3, Y11, Y11
 	VPMINSD      Y2, Y11, Y11
 	VPSLLD       $0x04, Y12, Y4
-	VANDPS       data68<>+0(SB), Y4, Y4
+	VANDPS       data75<>+0(SB), Y4, Y4
 	VORPS        Y4, Y11, Y11
 	VMOVUPS      Y11, 7168(AX)
 	ADDQ         $+32, AX
 	ADDQ         $+32, DX
 	ADDQ         $+8, CX
 	DECQ         SI
-	JNZ          loop69
+	JNZ          loop76
 	MOVQ         weights+0(FP), AX
 	MOVQ         $0x00000080, CX
 
-loop71:
+loop78:
 	MOVQ         (AX), DX
 	MOVL         DX, SI
 	VBROADCASTSS (BX)(SI*4), Y0
@@ -3360,18 +3514,18 @@ loop71:
 	VMOVUPS      Y0, 32(AX)
 	ADDQ         $+64, AX
 	DECQ         CX
-	JNZ          loop71
+	JNZ          loop78
 	VZEROUPPER
 	RET
 
-DATA data67<>+0(SB)/8, $0x000007ff000007ff
-GLOBL data67<>(SB), RODATA|NOPTR, $8
+DATA data74<>+0(SB)/8, $0x000007ff000007ff
+GLOBL data74<>(SB), RODATA|NOPTR, $8
 
-DATA data68<>+0(SB)/8, $0x0000080000000800
-DATA data68<>+8(SB)/8, $0x0000080000000800
-DATA data68<>+16(SB)/8, $0x0000080000000800
-DATA data68<>+24(SB)/8, $0x0000080000000800
-GLOBL data68<>(SB), RODATA|NOPTR, $32
+DATA data75<>+0(SB)/8, $0x0000080000000800
+DATA data75<>+8(SB)/8, $0x0000080000000800
+DATA data75<>+16(SB)/8, $0x0000080000000800
+DATA data75<>+24(SB)/8, $0x0000080000000800
+GLOBL data75<>(SB), RODATA|NOPTR, $32
 
 // func sumRowsAVX2(sums *float32, weights *[8][256]float32, terms *float32, count int)
 // Requires: AVX, FMA3
@@ -3380,7 +3534,7 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-32
 	MOVQ terms+16(FP), CX
 	MOVQ count+24(FP), DX
 
-loop72:
+loop79:
 	MOVQ         weights+8(FP), BX
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS 4(CX), Y1
@@ -3392,7 +3546,7 @@ loop72:
 	VBROADCASTSS 28(CX), Y7
 	MOVQ         $0x00000008, SI
 
-loop73:
+loop80:
 	VMULPS      (BX), Y0, Y8
 	VMULPS      32(BX), Y0, Y9
 	VMULPS      64(BX), Y0, Y10
@@ -3436,10 +3590,10 @@ loop73:
 	ADDQ        $+128, BX
 	ADDQ        $+128, AX
 	DECQ        SI
-	JNZ         loop73
+	JNZ         loop80
 	ADDQ        $+1024, CX
 	DECQ        DX
-	JNZ         loop72
+	JNZ         loop79
 	VZEROUPPER
 	RET
 
@@ -3450,7 +3604,7 @@ TEXT ·sumColumnsAVX2(SB), NOSPLIT, $0-32
 	MOVQ terms+16(FP), CX
 	MOVQ count+24(FP), DX
 
-loop74:
+loop81:
 	MOVQ   weights+8(FP), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -3462,7 +3616,7 @@ loop74:
 	VXORPS Y7, Y7, Y7
 	MOVQ   $0x00000020, SI
 
-loop75:
+loop82:
 	VMOVUPS     (CX), Y8
 	VFMADD231PS (BX), Y8, Y0
 	VFMADD231PS 1024(BX), Y8, Y1
@@ -3475,7 +3629,7 @@ loop75:
 	ADDQ        $+32, BX
 	ADDQ        $+32, CX
 	DECQ        SI
-	JNZ         loop75
+	JNZ         loop82
 	VHADDPS     Y1, Y0, Y0
 	VHADDPS     Y3, Y2, Y2
 	VHADDPS     Y5, Y4, Y4
@@ -3489,7 +3643,7 @@ loop75:
 	VMOVUPS     Y0, (AX)
 	ADDQ        $+1024, AX
 	DECQ        DX
-	JNZ         loop74
+	JNZ         loop81
 	VZEROUPPER
 	RET
 
@@ -3504,11 +3658,11 @@ TEXT ·sumPairsAVX2(SB), NOSPLIT, $0-60
 	LEAQ         1(CX), BX
 	IMULQ        DX, BX
 	VBROADCASTSS margin+48(FP), Y0
-	VPBROADCASTQ data76<>+0(SB), Y1
+	VPBROADCASTQ data83<>+0(SB), Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         count+16(FP), SI
 
-loop77:
+loop84:
 	MOVBQZX (AX), DI
 	IMULQ   DX, DI
 	ADDQ    rows+24(FP), DI
@@ -3518,12 +3672,12 @@ loop77:
 	VXORPS  Y3, Y3, Y3
 	XORQ    R9, R9
 
-loop78:
+loop85:
 	VMOVUPS      (R8)(R9*1), Y4
 	VFMADD231PS  (DI)(R9*1), Y4, Y3
 	ADDQ         $+32, R9
 	CMPQ         R9, DX
-	JLT          loop78
+	JLT          loop85
 	VPERM2F128   $0x01, Y3, Y3, Y4
 	VADDPS       Y4, Y3, Y3
 	VPERMILPS    $0x4e, Y3, Y4
@@ -3540,33 +3694,33 @@ loop78:
 	ADDQ         sums+0(FP), DI
 	XORQ         R9, R9
 
-loop79:
+loop86:
 	VMOVUPS (R8)(R9*1), Y4
 	MOVQ    R8, R10
 	MOVQ    DI, R11
 	ADDQ    R9, R11
 	MOVQ    CX, R12
 
-loop80:
+loop87:
 	VBROADCASTSS (R10), Y5
 	VFMADD213PS  (R11), Y4, Y5
 	VMOVUPS      Y5, (R11)
 	ADDQ         $+4, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          loop80
+	JNZ          loop87
 	VMOVUPS      Y3, Y5
 	VFMADD213PS  (R11), Y4, Y5
 	VMOVUPS      Y5, (R11)
 	ADDQ         $+32, R9
 	CMPQ         R9, DX
-	JLT          loop79
+	JLT          loop86
 	ADDQ         $+4, AX
 	DECQ         SI
-	JNZ          loop77
+	JNZ          loop84
 	VMOVSS       X2, square+56(FP)
 	VZEROUPPER
 	RET
 
-DATA data76<>+0(SB)/8, $0x8000000080000000
-GLOBL data76<>(SB), RODATA|NOPTR, $8
+DATA data83<>+0(SB)/8, $0x8000000080000000
+GLOBL data83<>(SB), RODATA|NOPTR, $8

@@ -22,8 +22,8 @@ func TestMultiplyIsExactOnTheRoundedVector(t *testing.T) {
 			for j := range x {
 				x[j] = entry(j)
 			}
-			steps[k], _ = MeasureDigits(&x)
-			uniform[k] = digits[k].Round(&rounded[k], &x, steps[k])
+			steps[k], _ = tier.Measure(&x, new(RoundScratch))
+			uniform[k] = tier.Round(&digits[k], &rounded[k], &x, steps[k], new(RoundScratch))
 			for j := range x {
 				if math.Abs(rounded[k][j]-x[j]) > 0.500001*steps[k] {
 					t.Fatalf("vector %d: %v rounds to %v at a step of %v", k, x[j], rounded[k][j], steps[k])

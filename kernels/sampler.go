@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 
@@ -10,12 +11,22 @@ import (
 // A strip is the part of a tile that one kernel call decides. Its random numbers fill 16 KiB.
 const (
 	stripGroups  = 4
-	stripColumns = 8 * stripGroups
+	StripColumns = 8 * stripGroups
 )
+
+// Known marks the strips of a tile that need no sampling, the first in the lowest bit.
+type Known struct{ Empty, Full uint8 }
+
+var fullStrip = func() (s strip) {
+	for g := range s {
+		copy(s[g][:], bytes.Repeat([]byte{0xff}, TileSide))
+	}
+	return s
+}()
 
 type (
 	strip     = [stripGroups][TileSide]byte
-	leadStrip = [stripColumns][TileSide]int16
+	leadStrip = [StripColumns][TileSide]int16
 )
 
 // A sampleKernel decides a strip under the constants and cells of a [Rule]. Bit
@@ -83,7 +94,7 @@ type SampleScratch struct {
 
 // Sample fills tile with the pairs of two panels. Where the rule cannot tell,
 // settle decides the pair of nodes i and j.
-func (s *Sampler) Sample(tile *Tile, row, col int, scratch *SampleScratch, settle func(i, j int) bool) {
+func (s *Sampler) Sample(tile *Tile, row, col int, known Known, scratch *SampleScratch, settle func(i, j int) bool) {
 	rule, kernel := s.rule, s.tier.sample[s.rule.shape]
 	rows := &s.rows[row*TileSide*s.d]
 	var cells *uint32
@@ -91,6 +102,13 @@ func (s *Sampler) Sample(tile *Tile, row, col int, scratch *SampleScratch, settl
 		cells = &rule.cells[0]
 	}
 	for g := 0; g < tileGroups; g += stripGroups {
+		if bit := uint8(1) << (g / stripGroups); known.Empty&bit != 0 {
+			*(*strip)(tile[g:]) = strip{}
+			continue
+		} else if known.Full&bit != 0 {
+			*(*strip)(tile[g:]) = fullStrip
+			continue
+		}
 		first := col*TileSide + 8*g
 		if rule.shape != step {
 			scratch.counter = [4]uint32{uint32(row * tileGroups), uint32(first), s.stream}

@@ -24,12 +24,12 @@ func leadPortable(lead *leadStrip, key *[6][4]uint32, first *[4]uint32) {
 
 func samplePortable(shape shape) sampleKernel {
 	return func(edges, unsure *strip, rowData, colData *float32, d int, lead *leadStrip, c *[8][16]uint32, cells *uint32) (dirty uint32) {
-		rows, cols := unsafe.Slice(rowData, TileSide*d), unsafe.Slice(colData, stripColumns*d)
+		rows, cols := unsafe.Slice(rowData, TileSide*d), unsafe.Slice(colData, StripColumns*d)
 		edgeLimit, maybeLimit := int32(int8(c[slotEdge][0])), int32(int8(c[slotMaybe][0]))
 		*edges, *unsure = strip{}, strip{}
 		var scores [TileSide]float32
 		var low, high [TileSide]int32
-		for j := range stripColumns {
+		for j := range StripColumns {
 			g, bit := j/8, j%8
 			scoreColumn(&scores, rows, cols[8*g*d+bit:], d, math.Float32frombits(c[slotOffset][0]))
 			shape.levels(&low, &high, &scores, c, cells)

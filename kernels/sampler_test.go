@@ -55,7 +55,7 @@ func TestSampleIsNeverWrongAndSeldomAsks(t *testing.T) {
 					return lead(i, j)+float64((i+j)%2)*(1-0x1p-30) < levelCount*link.f(dot(points[i], points[j]))
 				}
 				asked, tile := 0, &guarded(t, *randomTile(random))[0]
-				s.Sample(tile, 1, 2, &guarded(t, SampleScratch{})[0], func(i, j int) bool {
+				s.Sample(tile, 1, 2, Known{}, &guarded(t, SampleScratch{})[0], func(i, j int) bool {
 					asked++
 					return joined(i, j)
 				})
@@ -75,7 +75,7 @@ func TestLeadIsThePortableOne(t *testing.T) {
 		for k := range 24 {
 			key[k/4][k%4] = random.Uint32()
 		}
-		for _, first := range [][4]uint32{{}, {1<<28 - tileGroups, 1<<31 - stripColumns, 1, 0}} {
+		for _, first := range [][4]uint32{{}, {1<<28 - tileGroups, 1<<31 - StripColumns, 1, 0}} {
 			got, want := &guarded(t, leadStrip{})[0], new(leadStrip)
 			tier.lead(got, &key, &first)
 			leadPortable(want, &key, &first)

@@ -12,17 +12,18 @@ import (
 type Tier struct {
 	Name string
 
-	width      int // bytes in a vector: the rows that one step decides or sums
-	sample     [shapeCount]sampleKernel
-	lead       func(lead *leadStrip, key *[6][4]uint32, first *[4]uint32)
-	transpose  func(dst, src *tileBytes)
-	countRows  func(counts *[TileSide]int32, tile *tileBytes)
-	split      func(nibbles *nibbleTile, tile *tileBytes)
-	accumulate func(sums *[TileSide]int32, nibbles *nibbleTile, tables *sumTables, ahead *byte)
-	drain      func(total, part *Sums)
-	recur      func(previous, current, source *[16]float32, offsets *int64, neighbours *int32, lo, hi int, terms *[4][16]float64)
-	dots       func(out *[4][4]float64, a, b *[4][]float64, lo, hi int)
-	combine    func(dst *[4][]float64, src *[]float64, weights *[4]float64, count, lo, hi int)
+	width     int // bytes in a vector: the rows that one step decides or sums
+	sample    [shapeCount]sampleKernel
+	lead      func(lead *leadStrip, key *[6][4]uint32, first *[4]uint32)
+	transpose func(dst, src *tileBytes)
+	countRows func(counts *[TileSide]int32, tile *tileBytes)
+	measure   func(parts *[2][4]float64, x *[TileSide]float64)
+	round     func(tables *sumTables, sums *[2][8]int32, rounded, x *[TileSide]float64, step *[2]float64)
+	multiply  multiplyKernel
+	drain     func(total, part *Sums)
+	recur     func(previous, current, source *[16]float32, offsets *int64, neighbours *int32, lo, hi int, terms *[4][16]float64)
+	dots      func(out *[4][4]float64, a, b *[4][]float64, lo, hi int)
+	combine   func(dst *[4][]float64, src *[]float64, weights *[4]float64, count, lo, hi int)
 	likelihoodKernels
 }
 
@@ -32,15 +33,16 @@ var portable = &Tier{
 	sample: [...]sampleKernel{
 		samplePortable(step), samplePortable(affine), samplePortable(sigmoid), samplePortable(inverseSquare), samplePortable(table),
 	},
-	lead:       leadPortable,
-	transpose:  transposePortable,
-	countRows:  countRowsPortable,
-	split:      splitPortable,
-	accumulate: accumulatePortable,
-	drain:      drainPortable,
-	recur:      recurPortable,
-	dots:       dotsPortable,
-	combine:    combinePortable,
+	lead:      leadPortable,
+	transpose: transposePortable,
+	countRows: countRowsPortable,
+	measure:   measurePortable,
+	round:     roundPortable,
+	multiply:  multiplyPortable,
+	drain:     drainPortable,
+	recur:     recurPortable,
+	dots:      dotsPortable,
+	combine:   combinePortable,
 
 	likelihoodKernels: likelihoodKernels{weighPortable, sumRowsPortable, sumColumnsPortable, sumPairsPortable},
 }

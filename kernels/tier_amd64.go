@@ -16,15 +16,16 @@ func vectorTiers(cpu *cpuid.CPUInfo) []*Tier {
 		sample: [...]sampleKernel{
 			sampleStepAVX2, sampleAffineAVX2, sampleSigmoidAVX2, sampleInverseSquareAVX2, sampleTableAVX2,
 		},
-		lead:       leadAVX2,
-		transpose:  transposeAVX2,
-		countRows:  countRowsAVX2,
-		split:      splitAVX2,
-		accumulate: accumulateAVX2,
-		drain:      drainAVX2,
-		recur:      recurAVX2,
-		dots:       dotsAVX2,
-		combine:    combineAVX2,
+		lead:      leadAVX2,
+		transpose: transposeAVX2,
+		countRows: countRowsAVX2,
+		measure:   measureAVX2,
+		round:     roundAVX2,
+		multiply:  multiplyByNibbles(splitAVX2, accumulateAVX2),
+		drain:     drainAVX2,
+		recur:     recurAVX2,
+		dots:      dotsAVX2,
+		combine:   combineAVX2,
 
 		likelihoodKernels: likelihoodKernels{weighAVX2, sumRowsAVX2, sumColumnsAVX2, sumPairsAVX2},
 	}
@@ -34,15 +35,16 @@ func vectorTiers(cpu *cpuid.CPUInfo) []*Tier {
 		sample: [...]sampleKernel{
 			sampleStepAVX512, sampleAffineAVX512, sampleSigmoidAVX512, sampleInverseSquareAVX512, sampleTableAVX512,
 		},
-		lead:       leadAVX512,
-		transpose:  transposeAVX512,
-		countRows:  countRowsAVX512,
-		split:      splitAVX512,
-		accumulate: accumulateAVX512,
-		drain:      drainAVX512,
-		recur:      recurAVX512,
-		dots:       dotsAVX512,
-		combine:    combineAVX512,
+		lead:      leadAVX512,
+		transpose: transposeAVX512,
+		countRows: countRowsAVX512,
+		measure:   measureAVX2,
+		round:     roundAVX2,
+		multiply:  multiplyByNibbles(splitAVX512, accumulateAVX512),
+		drain:     drainAVX512,
+		recur:     recurAVX512,
+		dots:      dotsAVX512,
+		combine:   combineAVX512,
 
 		likelihoodKernels: avx2.likelihoodKernels,
 	}
@@ -56,4 +58,14 @@ func vectorTiers(cpu *cpuid.CPUInfo) []*Tier {
 		return []*Tier{avx2}
 	}
 	return []*Tier{avx2, avx512}
+}
+
+// multiplyByNibbles spreads a tile once, and then looks it up for each vector, which also fetches a quarter of the next tile.
+func multiplyByNibbles(split func(*nibbleTile, *tileBytes), accumulate func(*Sums, *nibbleTile, *sumTables, *byte)) multiplyKernel {
+	return func(sums []Sums, tile, next *Tile, digits []Digits, scratch *ProductScratch) {
+		split(&scratch.nibbles, (*tileBytes)(tile))
+		for k := range digits {
+			accumulate(&sums[k], &scratch.nibbles, &digits[k].tables, &next[k%4*tileGroups/4][0])
+		}
+	}
 }

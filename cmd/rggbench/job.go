@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/rggbench/engine"
+	"example.com/rggbench/engine/host"
 	"example.com/rggbench/engine/report"
 	"example.com/rggbench/engine/result"
 )
@@ -55,10 +56,13 @@ func (f *jobFlags) run(cmd *cobra.Command, sampled bool, work func(context.Conte
 	if err := f.profile.around(cmd, func() error {
 		ctx, stop := showProgress(cmd.Context(), cmd.ErrOrStderr(), f.quiet)
 		defer stop()
-		if r, err = work(ctx); err == nil && f.out.Path != "" {
+		if r, err = work(ctx); err != nil {
+			return err
+		}
+		if r.PeakBytes = host.PeakBytes(); f.out.Path != "" {
 			saveErr = f.out.Write(ctx, r, report.Figures(r)...)
 		}
-		return err
+		return nil
 	}); err != nil {
 		return nil, err
 	}

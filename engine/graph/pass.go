@@ -14,6 +14,8 @@ type worker struct {
 	tile, transposed kernels.Tile
 	product          kernels.ProductScratch
 	sample           kernels.SampleScratch
+	round            kernels.RoundScratch
+	spare, total     [side]float64  // a panel of a vector
 	parts            []kernels.Sums // what the current block adds to its panels; zero between blocks
 	levels           []int32        // what its empty and full tiles add to every row of each part; likewise
 }
@@ -23,6 +25,16 @@ type buffers struct {
 	workers []*worker
 	digits  []kernels.Digits
 	sums    []kernels.Sums
+}
+
+func newBuffers(c Config) *buffers { return &buffers{workers: make([]*worker, c.Threads)} }
+
+// worker returns the memory of a worker, which is the first to touch it.
+func (b *buffers) worker(id int) *worker {
+	if b.workers[id] == nil {
+		b.workers[id] = new(worker)
+	}
+	return b.workers[id]
 }
 
 // pass is one visit to the tiles. It counts degrees, multiplies, or both.
@@ -47,9 +59,6 @@ func (g *Tiled) pass(ctx context.Context, product *product) error {
 	p := &pass{Tiled: g, product: product, block: g.blockSide(product.width), locks: make([]sync.Mutex, panels)}
 	if g.degrees == nil && product.panels == panels {
 		p.counts = make([]int32, panels*side)
-	}
-	if g.buffers.workers == nil {
-		g.buffers.workers = make([]*worker, g.config.Threads)
 	}
 	err := sched.Pass(ctx, min(g.config.Threads, 1+triangle(panels)/tilesPerThread), triangle((panels+p.block-1)/p.block), func(id, item int) {
 		col := int((math.Sqrt(float64(8*item+1)) - 1) / 2)
@@ -76,10 +85,7 @@ func (g *Tiled) blockSide(width int) int {
 }
 
 func (p *pass) worker(id int) *worker {
-	if p.buffers.workers[id] == nil {
-		p.buffers.workers[id] = new(worker)
-	}
-	w := p.buffers.workers[id]
+	w := p.buffers.worker(id)
 	if need := 2 * p.block * (p.product.width + 1); len(w.parts) < need {
 		w.parts, w.levels = make([]kernels.Sums, need), make([]int32, need)
 	}

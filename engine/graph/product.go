@@ -43,10 +43,10 @@ func (g *Tiled) MulBlock(ctx context.Context, y, x [][]float64, tolerance float6
 	if err != nil {
 		return err
 	}
-	if err := g.eachPanel(ctx, Panels(g.n), func(panel int) {
+	if err := g.eachPanel(ctx, func(w *worker, panel int) {
 		clear(p.sumsOf(panel))
 		if panel < p.panels {
-			p.round(x, panel)
+			p.round(g.config.Tier, w, x, panel)
 		}
 	}); err != nil {
 		return err
@@ -58,26 +58,29 @@ func (g *Tiled) MulBlock(ctx context.Context, y, x [][]float64, tolerance float6
 	for at, sums := range p.uniform {
 		shifts[at%p.width] += sums.Empty
 	}
-	return g.eachPanel(ctx, Panels(g.n), func(panel int) {
+	return g.eachPanel(ctx, func(w *worker, panel int) {
 		sums, at := p.sumsOf(panel), 0
 		for k := range y {
-			var total [side]float64
+			total := &w.total
+			clear(total[:])
 			for ; at < p.width && p.places[at].vector == k; at++ {
 				shift := shifts[at]
 				if panel < p.panels { // a diagonal tile is multiplied twice
 					shift += p.uniformOf(panel)[at].Empty
 				}
-				g.config.Tier.AddScaled(&total, &sums[at], shift, p.places[at].step)
+				g.config.Tier.AddScaled(total, &sums[at], shift, p.places[at].step)
 			}
 			copy(y[k][panel*side:g.n], total[:])
 		}
 	})
 }
 
-func (g *Tiled) eachPanel(ctx context.Context, panels int, work func(panel int)) error {
-	return sched.Ranges(ctx, g.config.Threads, panels, 4, func(_, lo, hi int) {
+func (g *Tiled) eachPanel(ctx context.Context, work func(w *worker, panel int)) error {
+	const panelsPerThread = 32 // fewer do not repay waking a core
+	panels := Panels(g.n)
+	return sched.Ranges(ctx, min(g.config.Threads, 1+panels/panelsPerThread), panels, 4, func(id, lo, hi int) {
 		for panel := lo; panel < hi; panel++ {
-			work(panel)
+			work(g.buffers.worker(id), panel)
 		}
 	})
 }
@@ -96,11 +99,10 @@ func (g *Tiled) plan(ctx context.Context, x [][]float64, tolerance float64) (*pr
 	type measure struct{ step, square float64 }
 	panels := Panels(g.n)
 	measures := make([]measure, panels*len(x))
-	if err := g.eachPanel(ctx, panels, func(panel int) {
-		var spare [side]float64
+	if err := g.eachPanel(ctx, func(w *worker, panel int) {
 		for k := range x {
 			m := &measures[k*panels+panel]
-			m.step, m.square = kernels.MeasureDigits(panelOf(x[k], panel, &spare))
+			m.step, m.square = g.config.Tier.Measure(panelOf(x[k], panel, &w.spare), &w.round)
 		}
 	}); err != nil {
 		return nil, err
@@ -134,12 +136,13 @@ func (g *Tiled) plan(ctx context.Context, x [][]float64, tolerance float64) (*pr
 }
 
 // round writes one panel of each vector as digits, and leaves in x what they add up to.
-func (p *product) round(x [][]float64, panel int) {
+func (p *product) round(tier *kernels.Tier, w *worker, x [][]float64, panel int) {
 	digits, uniform := p.digitsOf(panel), p.uniformOf(panel)
-	var spare, rounded [side]float64
+	rounded := &w.total
+	clear(rounded[:])
 	for at, place := range p.places {
 		vector := x[place.vector]
-		uniform[at] = digits[at].Round(&rounded, panelOf(vector, panel, &spare), place.step)
+		uniform[at] = tier.Round(&digits[at], rounded, panelOf(vector, panel, &w.spare), place.step, &w.round)
 		if at+1 == p.width || p.places[at+1].vector != place.vector {
 			copy(vector[panel*side:], rounded[:])
 			clear(rounded[:])

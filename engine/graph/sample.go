@@ -26,7 +26,7 @@ func Sample(ctx context.Context, m model.Model, points *mat.Dense, store bool, c
 	if err != nil {
 		return nil, err
 	}
-	g := &Tiled{config: c, n: m.N, sampler: s, buffers: new(buffers)}
+	g := &Tiled{config: c, n: m.N, sampler: s, buffers: newBuffers(c)}
 	if threshold, ok := m.Link.(model.Threshold); ok && SortingPays(m) {
 		if g.boxes, err = newBoxes(ctx, threshold.Tau, points, c.Threads); err != nil {
 			return nil, err
@@ -110,8 +110,8 @@ func rule(link model.Link, scope kernels.Scope) *kernels.Rule {
 }
 
 // fill samples the tile of panels row ≤ col.
-func (s *sampler) fill(tile *kernels.Tile, row, col int, scratch *kernels.SampleScratch) {
-	s.kernel.Sample(tile, row, col, scratch, s.settle)
+func (s *sampler) fill(tile *kernels.Tile, row, col int, known kernels.Known, scratch *kernels.SampleScratch) {
+	s.kernel.Sample(tile, row, col, known, scratch, s.settle)
 	if row == col {
 		tile.KeepUpper()
 	}

@@ -23,7 +23,7 @@ func SortingPays(m model.Model) bool {
 // SortBytes returns the memory that sorting n points takes, the result included.
 func SortBytes(n, d int) int64 { return int64(n) * int64(8*d+12) }
 
-// Sort renumbers points so that each panel is a cell of a k-d tree: sorted point
+// Sort renumbers points so that each panel, and each strip, is a cell of a k-d tree: sorted point
 // i is point order[i]. With corners, no point leaves or enters a [Tiled.Corner].
 func Sort(ctx context.Context, points *mat.Dense, corners bool, threads int) (sorted *mat.Dense, order []int32, err error) {
 	n, d := points.Dims()
@@ -48,7 +48,7 @@ func Sort(ctx context.Context, points *mat.Dense, corners bool, threads int) (so
 		}
 		cells = cells[:0]
 		for _, half := range halves {
-			if len(half) > side {
+			if len(half) > strip {
 				cells = append(cells, half)
 			}
 		}
@@ -63,10 +63,10 @@ func Sort(ctx context.Context, points *mat.Dense, corners bool, threads int) (so
 	})
 }
 
-// halve splits a cell between two panels, across the axis on which it is widest.
+// halve splits a cell between two panels, or else two strips, across the axis on which it is widest.
 // A key holds the number of a point, and above that its place on the axis.
 func halve(cell []uint64, points []float64, d int) (low, high []uint64) {
-	const probes = 64
+	const probes = 32
 	axis, widest := 0, 0.0
 	for a := range d {
 		least, most := 1.0, -1.0
@@ -83,6 +83,9 @@ func halve(cell []uint64, points []float64, d int) (low, high []uint64) {
 		cell[k] = uint64(int64((points[int(i)*d+axis]+2)*0x1p29))<<32 | uint64(i)
 	}
 	cut := Panels(len(cell)) / 2 * side
+	if cut == 0 {
+		cut = (len(cell) + strip - 1) / strip / 2 * strip
+	}
 	selectAt(cell, cut)
 	return cell[:cut], cell[cut:]
 }

@@ -28,7 +28,7 @@ func triangle(k int) int { return k * (k + 1) / 2 }
 
 // NewPacked returns a stored graph without edges, to be filled before any other use.
 func NewPacked(n int, c Config) *Tiled {
-	return &Tiled{config: c, n: n, store: pages.Make[kernels.Tile](triangle(Panels(n))), buffers: new(buffers)}
+	return &Tiled{config: c, n: n, store: pages.Make[kernels.Tile](triangle(Panels(n))), buffers: newBuffers(c)}
 }
 
 // Upper returns the stored tile of panels row ≤ col. Only pairs i < j < n may be set in it.
@@ -128,7 +128,7 @@ func (g *Tiled) upperTile(row, col int, w *worker) *kernels.Tile {
 		tile = g.Upper(row, col)
 	}
 	if g.sampler != nil {
-		g.sampler.fill(tile, row, col, &w.sample)
+		g.sampler.fill(tile, row, col, g.boxes.known(row, col), &w.sample)
 	}
 	return tile
 }

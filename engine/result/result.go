@@ -42,7 +42,7 @@ type Result struct {
 	Notices []string `json:"notices,omitempty"`
 
 	Seconds   Seconds `json:"seconds"`
-	PeakBytes int64   `json:"peak_bytes,omitempty"` // resident memory of the whole process
+	PeakBytes int64   `json:"peak_bytes,omitempty"` // resident memory of the whole process, which only the command fills in
 	Backend   Backend `json:"backend"`
 
 	Nodes Nodes `json:"-"`

@@ -58,7 +58,6 @@ func (t *task) attempt(ctx context.Context, b *batch, run Run) error {
 	var err error
 	if record.Result, err = t.compute(ctx, t.plan.Model(run), b.threads); err == nil {
 		record.Result.Format, record.Result.Link = result.Format, run.Link
-		record.Result.PeakBytes = 0 // it is that of all the runs together
 		line, err = json.Marshal(record)
 	}
 	if err != nil {

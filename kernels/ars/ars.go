@@ -1,7 +1,7 @@
 // Package ars is the counter-based generator ARS-5 of Salmon, Moraes, Dror and
 // Shaw, "Parallel random numbers: as easy as 1, 2, 3" (SC 2011): five AES rounds
-// under a Weyl key schedule. The vector kernels compute the same function with
-// the CPU's AES instructions. It imports nothing of the project.
+// under a Weyl key schedule. The CPU's AES instructions compute it where they can,
+// here and in the vector kernels. It imports nothing of the project.
 package ars
 
 import (
@@ -40,7 +40,7 @@ func schedule(keys []Block, low, high uint64) {
 
 // Random returns the 128 random bits of the counter (a, b, c, d), as two little-endian halves.
 func (k *Key) Random(a, b, c, d uint32) (low, high uint64) {
-	return encrypt(k[:], a, b, c, d)
+	return k.random(a, b, c, d)
 }
 
 func encrypt(keys []Block, a, b, c, d uint32) (low, high uint64) {

@@ -10,3 +10,15 @@ func TestKnownAnswer(t *testing.T) {
 		t.Errorf("ARS-10 of zero is %x %x", low, high)
 	}
 }
+
+func TestTheCPUAgreesWithTheTables(t *testing.T) {
+	key := NewKey(7)
+	var low, high uint64
+	for range 1000 {
+		a, b, c, d := uint32(low), uint32(low>>32), uint32(high), uint32(high>>32)
+		wantLow, wantHigh := encrypt(key[:], a, b, c, d)
+		if low, high = key.Random(a, b, c, d); low != wantLow || high != wantHigh {
+			t.Fatalf("counter %x %x %x %x gives %x %x", a, b, c, d, low, high)
+		}
+	}
+}

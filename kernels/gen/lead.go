@@ -1,6 +1,7 @@
 package main
 
 import (
+	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -35,5 +36,23 @@ func (g *generator) lead(set isa) {
 			})
 			g.VPADDD(nextColumn, counter, counter)
 		})
+	})
+}
+
+// encrypt emits ARS-5 of one counter.
+func (g *generator) encrypt() {
+	g.kernel("encrypt", "func(key *[4]uint32, first, second uint64) (low, high uint64)", func() {
+		key, block, half := g.pointer("key"), g.vec(), g.GP64()
+		g.VMOVQ(g.param("first"), block)
+		g.VPINSRQ(U8(1), g.param("second"), block, block)
+		g.VXORPS(key, block, block)
+		for r := 1; r < 5; r++ {
+			g.VAESENC(key.Offset(16*r), block, block)
+		}
+		g.VAESENCLAST(key.Offset(16*5), block, block)
+		g.VMOVQ(block, half)
+		g.Store(half, g.Return("low"))
+		g.VPEXTRQ(U8(1), block, half)
+		g.Store(half, g.Return("high"))
 	})
 }

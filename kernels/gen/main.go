@@ -20,9 +20,12 @@ func main() {
 	out := flags.String("out", "..", "directory of package kernels")
 	_ = flags.Parse(os.Args[1:]) // exits on an error
 	for _, set := range []isa{{"AVX2", 32}, {"AVX512", 64}} {
-		if err := write(*out, set); err != nil {
+		if err := write(*out, "kernels", set, describe); err != nil {
 			log.Fatalf("%s: %v", set.name, err)
 		}
+	}
+	if err := write(filepath.Join(*out, "ars"), "ars", isa{"AESNI", 16}, (*generator).encrypt); err != nil {
+		log.Fatal(err)
 	}
 }
 
@@ -43,6 +46,8 @@ func describe(g *generator) {
 	g.dots()
 	g.combine()
 	if !g.wide() {
+		g.measure()
+		g.round()
 		g.likelihood()
 	}
 }
@@ -50,7 +55,7 @@ func describe(g *generator) {
 // evexOnly matches the registers that avo hands out silently once sixteen are live.
 var evexOnly = regexp.MustCompile(`\b(Z\d+|K\d|[XY](1[6-9]|[23]\d))\b`)
 
-func write(dir string, set isa) error {
+func write(dir, pkg string, set isa, describe func(*generator)) error {
 	g := &generator{Context: build.NewContext(), isa: set}
 	g.ConstraintExpr("!purego")
 	describe(g)
@@ -61,7 +66,7 @@ func write(dir string, set isa) error {
 	if err := pass.Compile.Execute(file); err != nil {
 		return err
 	}
-	config := printer.Config{Name: "kernels/gen", Pkg: "kernels"}
+	config := printer.Config{Name: "kernels/gen", Pkg: pkg}
 	for suffix, p := range map[string]printer.Printer{".s": printer.NewGoAsm(config), ".go": printer.NewStubs(config)} {
 		text, err := p.Print(file)
 		if err != nil {
