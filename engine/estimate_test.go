@@ -49,6 +49,9 @@ func blockModel(t *testing.T, n, blocks int, within, between float64) Source {
 }
 
 func TestABlockModelFailsTheVerdict(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	for _, c := range [][2]float64{{0.5, 0.1}, {0.05, 0.4}, {0.1, 0.01}, {0.35, 0.2}} {
 		source := blockModel(t, 1200, 4, c[0], c[1])
 		for _, p := range []Prior{{}, {D: 3}, priorOf(0, "logistic"), priorOf(3, "logistic"), priorOf(3, "threshold")} {
@@ -74,6 +77,9 @@ func TestADimensionPastTheLargestTriedIsNotGuessed(t *testing.T) {
 }
 
 func TestTheWrongModelFailsTheVerdict(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	for _, c := range []struct {
 		truth, link, want string
 		nu                float64
@@ -119,6 +125,9 @@ func TestEstimateGivesWhatRunGivesWhenToldTheModel(t *testing.T) {
 }
 
 func TestTheorySaysWhereTheLinearEigenspaceLies(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	var at, f []float64
 	for k := -20.0; k <= 20; k++ {
 		at, f = append(at, k/20), append(f, min(1, 0.02+1.5*(k/20+0.12)*(k/20+0.12)))
@@ -134,6 +143,9 @@ func TestTheorySaysWhereTheLinearEigenspaceLies(t *testing.T) {
 }
 
 func TestAPartOfAClusterIsNoCluster(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	m := model.Model{N: 600, D: 4, Nu: 0.5, Link: model.Logistic{R: -10}}
 	for m.Seed = 1; m.Seed <= 12; m.Seed++ {
 		if r := must(Estimate(t.Context(), Sampled(m), Prior{D: 2}, Options{})); r.Cluster.Found {

@@ -135,10 +135,7 @@ func (g *geometry) place(ctx context.Context, scored bool) (err error) {
 	var covariances *mat.Dense
 	given := r.Cluster.Found || g.Force
 	if g.Estimator == MLE && (given || scored) {
-		if problem := likelihood.Check(g.ball, g.link, r.N); problem != nil {
-			r.Estimator = Corrected
-			g.notice("%v", problem)
-		} else if g.estimates[MLE], covariances, err = likelihood.Refine(ctx, g.graph, g.estimates[Corrected], g.ball, g.link, g.config); err != nil {
+		if covariances, err = g.refine(ctx); err != nil {
 			return err
 		}
 	}
@@ -146,6 +143,21 @@ func (g *geometry) place(ctx context.Context, scored bool) (err error) {
 		r.Nodes.Positions, r.Nodes.Covariances = g.estimates[r.Estimator], covariances
 	}
 	return nil
+}
+
+// refine adds the likelihood's estimate, or says why it has nothing to add to the corrected one.
+func (g *geometry) refine(ctx context.Context) (covariances *mat.Dense, err error) {
+	if problem := likelihood.Check(g.ball, g.link, g.result.N); problem != nil {
+		g.result.Estimator = Corrected
+		g.notice("%v", problem)
+		return nil, nil
+	}
+	start := g.estimates[Corrected]
+	g.estimates[MLE], covariances, err = likelihood.Refine(ctx, g.graph, start, g.ball, g.link, g.config)
+	if err == nil && mat.EqualApprox(start, g.estimates[MLE], 1e-12) {
+		g.notice("the graph is too small or too sparse for the likelihood, so mle keeps the corrected positions")
+	}
+	return covariances, err
 }
 
 // score measures every estimate against the true points.

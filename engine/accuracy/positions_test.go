@@ -4,8 +4,13 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"example.com/rggbench/engine"
 	"example.com/rggbench/engine/model"
+	"example.com/rggbench/engine/result"
 	"example.com/rggbench/engine/theory"
 )
 
@@ -47,6 +52,38 @@ func TestGramErrorTargets(t *testing.T) {
 			target(t, 0 < got && got <= c.bound*bound, c.m, "mle %.4f, %.3f times the bound, target %v", got, got/bound, c.bound)
 		}
 	}
+}
+
+func TestEllipsoidsCoverTheTruePoints(t *testing.T) {
+	for _, link := range pick([]string{"logistic:-5"}, []string{"logistic:-5", "logistic:5", "logistic:-20", "linear"}) {
+		m := modelOf(pick(4000, 8000), 3, 0.5, link)
+		results, share := runs(t, m, pick(1, 5), engine.MLE), 0.0
+		for _, r := range results {
+			share += coverage(r.Nodes, 0.95) / float64(len(results))
+		}
+		target(t, 0.93 <= share && share <= 0.97, m, "95%% ellipsoids cover %.1f%%", 100*share)
+	}
+}
+
+// coverage returns the share of the true points, aligned with the positions, that lie in their ellipsoids of that level.
+func coverage(nodes result.Nodes, level float64) (share float64) {
+	var cross, u, v, truth mat.Dense
+	var svd mat.SVD
+	cross.Mul(nodes.Points.T(), nodes.Positions)
+	svd.Factorize(&cross, mat.SVDThin)
+	svd.UTo(&u)
+	svd.VTo(&v)
+	truth.Product(nodes.Points, &u, v.T())
+	n, d := truth.Dims()
+	radius := math.Sqrt(distuv.ChiSquared{K: float64(d)}.Quantile(level))
+	for i := range n {
+		var covariance mat.Cholesky
+		if covariance.Factorize(mat.NewSymDense(d, nodes.Covariances.RawRowView(i))) &&
+			stat.Mahalanobis(truth.RowView(i), nodes.Positions.RowView(i), &covariance) <= radius {
+			share += 1 / float64(n)
+		}
+	}
+	return share
 }
 
 func TestCorrectedIsNoWorseThanHEiCAndKeepsImproving(t *testing.T) {

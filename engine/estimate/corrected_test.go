@@ -62,6 +62,9 @@ func (s sampled) corrected(t testing.TB, threads int, link model.Link) *mat.Dens
 }
 
 func TestCorrectedConvergesWhereHEiCStalls(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	for _, link := range []model.Link{model.Threshold{Tau: 0.1}, model.Logistic{R: 5}, tableLink(t, -1, 0, 0, 0.05, 0.4, 0.9)} {
 		var errs [][]PositionError
 		for _, n := range []int{1000, 4000} {

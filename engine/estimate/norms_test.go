@@ -57,6 +57,9 @@ func TestDegreesDoNotTellUnderOtherLinks(t *testing.T) {
 }
 
 func TestNormsOfSampledGraphs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	for _, link := range []model.Link{model.Threshold{Tau: 0.4}, model.PowerLaw{Alpha: 0.001}, tableLink(t, 0.3, 0, 0.6, 1)} {
 		m := model.Model{N: 4000, D: 3, Nu: 0.5, Link: link, Seed: 1}
 		degrees, points := sampleDegrees(t, m)
@@ -83,6 +86,9 @@ func TestTheDegreeLawOfAConstantDegreeFunctionHasALimit(t *testing.T) {
 }
 
 func TestTailExponentIsNearTheDimension(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	for _, d := range []int{2, 3, 5} {
 		link := model.PowerLaw{Alpha: 1e-5}
 		m := model.Model{N: 8000, D: d, Nu: 0.5, Link: link, Seed: 1}

@@ -36,6 +36,9 @@ func adjacencyOf(t testing.TB, m Model) (adjacency, points *mat.Dense) {
 }
 
 func TestEdgeFrequencyIsTheLink(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	table := tableOf(t, []float64{-1, 0, 0.3}, []float64{0.9, 0.01, 0.5})
 	for _, link := range []Link{Threshold{0.1}, Logistic{-5}, Logistic{20}, Linear{}, PowerLaw{0.001}, Constant{0.2}, table, parabola{}} {
 		adjacency, points := adjacencyOf(t, Model{N: 500, D: 3, Nu: 0.5, Link: link, Seed: 3})
@@ -78,6 +81,9 @@ func TestDegreesFollowTheDegreeFunction(t *testing.T) {
 }
 
 func TestPairsAndSeedsAreIndependent(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	const n = 600
 	m := Model{N: n, D: 2, Link: Constant{0.5}, Seed: 1}
 	first, _ := adjacencyOf(t, m)
@@ -100,6 +106,9 @@ func TestPairsAndSeedsAreIndependent(t *testing.T) {
 }
 
 func TestFairCoinsGiveBinomialDegreesAndTriangles(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	const n = 500.0
 	a, _ := adjacencyOf(t, Model{N: n, D: 2, Link: Constant{0.5}, Seed: 5})
 	var index, scores []float64

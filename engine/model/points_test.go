@@ -52,6 +52,9 @@ func requireUncorrelated(t *testing.T, what string, x, y []float64) {
 func symmetricBeta(a, t float64) float64 { return mathext.RegIncBeta(a, a, max(0, min(1, (1+t)/2))) }
 
 func TestRadiiAreBetaAndDirectionsUniform(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	for _, ball := range []Ball{{2, -0.25}, {2, 0}, {3, 0.5}, {5, 2}, {10, 0.49}, {3, 1000}, {MaxD, 0.5}} {
 		t.Run(fmt.Sprint(ball), func(t *testing.T) {
 			n := min(20000, 500000/ball.D)

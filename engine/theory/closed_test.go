@@ -63,6 +63,9 @@ func TestProfilesMatchClosedFormsOnAnyBall(t *testing.T) {
 
 // The quick theory of a run must agree with the careful one far from the usual models too.
 func TestProfileAgreesWithDescribe(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	band := table(t, 201, func(t float64) float64 { return max(0, 1-50*math.Abs(t-0.33)) })
 	wavy := table(t, 2001, func(t float64) float64 { return 0.5 + 0.4*math.Sin(9*t+1) })
 	for _, m := range []model.Model{

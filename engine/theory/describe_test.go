@@ -49,6 +49,9 @@ func near(t testing.TB, what string, got, want, tolerance float64) {
 }
 
 func TestDescribeMatchesTheReference(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes large samples")
+	}
 	for _, want := range references(t) {
 		t.Run(fmt.Sprint(want.Link, ",", want.D), func(t *testing.T) {
 			got := describe(t, want.D, want.Nu, parse(t, want.Link))
