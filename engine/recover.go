@@ -154,8 +154,12 @@ func (g *geometry) refine(ctx context.Context) (covariances *mat.Dense, err erro
 	}
 	start := g.estimates[Corrected]
 	g.estimates[MLE], covariances, err = likelihood.Refine(ctx, g.graph, start, g.ball, g.link, g.config)
-	if err == nil && mat.EqualApprox(start, g.estimates[MLE], 1e-12) {
+	switch {
+	case err != nil:
+	case mat.EqualApprox(start, g.estimates[MLE], 1e-12):
 		g.notice("the graph is too small or too sparse for the likelihood, so mle keeps the corrected positions")
+	case covariances == nil:
+		g.notice("mle gives no covariances under the link %v, which jumps or is too steep", g.link)
 	}
 	return covariances, err
 }
