@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"runtime/debug"
 	"time"
 
 	"example.com/rggbench/engine/estimate"
@@ -101,7 +102,10 @@ func (j *job) read(ctx context.Context, s Source, t task) error {
 		}
 		j.graph, j.stated = file.Graph, file.Model
 		r.Input, r.Notices, r.Nodes.Labels = &file.Input, file.Notices, file.Labels
-		j.plan, err = j.planRead(file, t)
+		const large = 32 << 20
+		if j.plan, err = j.planRead(file, t); j.plan.Solver != "" && j.graph.Bytes() > large {
+			debug.FreeOSMemory() // or the reader's buffers would stay beside the solver's
+		}
 		return err
 	})
 }

@@ -23,7 +23,7 @@ func (w Wanted) Within(count int) Wanted {
 // its distance to the eigenvalues beyond those, not to its neighbour.
 func (w Wanted) guarded() Wanted {
 	total := w.Top + w.Bottom
-	spare := (total+max(2, total/4)+3)/4*4 - total
+	spare := (total+max(2, total/8)+3)/4*4 - total
 	top := spare * w.Top / total
 	if w.Top > 0 && w.Bottom > 0 {
 		top = min(max(top, 1), spare-1)
@@ -34,7 +34,7 @@ func (w Wanted) guarded() Wanted {
 // ExtremesShape returns the solver that suits that many wanted pairs within bytes, or the smallest if none fits.
 func ExtremesShape(n, count int, bytes int64) Shape {
 	width := Wanted{Top: count}.guarded().Top
-	return Fit(n, width, max(32, 4*width), bytes)
+	return Fit(n, width, max(32, 8*width/3), bytes)
 }
 
 // A Goal says which eigenvalues are wanted, as far as a view can tell.
