@@ -14,7 +14,7 @@ import (
 // Options choose what [Run] times: every combination of their lists. The zero value takes under a minute.
 type Options struct {
 	N       []int        // by default 12,000 to 48,000, or 1,000 to 4,000 on portable kernels
-	DenseN  []int        // for the dense solver; by default 1,200 to 2,400, or 400 to 900 on Gonum
+	DenseN  []int        // for the dense solver; by default 1,500 to 2,700, or 400 to 900 on Gonum
 	Links   []model.Link // by default threshold:0.1 and logistic:-5. The product and the dense solver take the first
 	Kernels []string     // by default all that the CPU can run. The dense solver takes the last
 	Threads []int        // by default one, and all that the process may use
@@ -70,7 +70,7 @@ func (o *Options) resolve(m Machine) error {
 	if o.DenseN = orDefault(o.DenseN); len(o.DenseN) == 0 && !m.BLAS.Native() {
 		o.DenseN = []int{400, 600, 900}
 	}
-	o.DenseN, o.D = orDefault(o.DenseN, 1200, 1700, 2400), cmp.Or(o.D, 3)
+	o.DenseN, o.D = orDefault(o.DenseN, 1500, 2000, 2700), cmp.Or(o.D, 3)
 
 	for k, name := range o.Kernels {
 		tier, err := kernels.Select(name)

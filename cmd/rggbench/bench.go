@@ -44,7 +44,7 @@ machine, and peak memory, and the exponent of time against n. With no flags it t
 	flags, o := cmd.Flags(), &f.options
 	flags.StringSliceVar(&o.Phases, "phase", nil, "phases: "+strings.Join(bench.Phases, ", ")+" (default: all)")
 	flags.Var((*counts)(&o.N), "n", "nodes (default: 12000 to 48000, or 1000 to 4000 on portable kernels)")
-	flags.Var((*counts)(&o.DenseN), "dense-n", "nodes for dsyevr (default: 1200 to 2400, or 400 to 900 without OpenBLAS)")
+	flags.Var((*counts)(&o.DenseN), "dense-n", "nodes for dsyevr (default: 1500 to 2700, or 400 to 900 without OpenBLAS)")
 	flags.Var((*count)(&o.D), "d", "dimension of the ball (default: 3)")
 	flags.StringSliceVar(&f.links, "link", nil, "links (default: threshold:0.1,logistic:-5)")
 	flags.StringSliceVar(&o.Kernels, "kernel", nil, "instruction sets, or auto for the fastest (default: all that the CPU has)")

@@ -7,9 +7,13 @@ import (
 	"runtime/pprof"
 )
 
-// Up to smallOrder a routine takes milliseconds. It runs on the caller's goroutine and on one
-// thread, so that its last bits do not depend on the number of threads.
-const smallOrder = 256
+const (
+	// Up to smallOrder a routine takes milliseconds, and runs on the caller's goroutine.
+	smallOrder = 256
+	// Below threadedOrder it takes one thread, so its last bits do not depend on their number. More
+	// would gain little, and on a busy machine lose seconds: they spin for each other at every column.
+	threadedOrder = 1500
+)
 
 var errFailed = errors.New("did not converge")
 
@@ -22,7 +26,7 @@ type routine struct {
 // call runs a routine for a matrix of order n, under its pprof label and on that many threads.
 // It abandons the routine if ctx ends first, so after an error nothing that it writes may be read.
 func call(ctx context.Context, n, threads int, r routine) error {
-	if n <= smallOrder {
+	if n < threadedOrder {
 		threads = 1
 	}
 	if ctx.Err() != nil {

@@ -181,13 +181,19 @@ func TestRandomGraphs(t *testing.T) {
 func TestManyCallersAtOnce(t *testing.T) {
 	var callers sync.WaitGroup
 	for k := range 200 {
-		n, threads := 20, 1
-		if k%100 == 50 {
-			n, threads = smallOrder+1, 3
-		}
 		callers.Go(func() {
-			if err := random(n, 0.3, uint64(k)).check(t.Context(), 0, 3, threads); err != nil {
+			if err := random(20, 0.3, uint64(k)).check(t.Context(), 0, 3, 1); err != nil {
 				t.Error(err)
+			}
+			if k%50 != 25 {
+				return
+			}
+			// Some take all threads in between. The square of a cycle has 2 on its diagonal.
+			const n = 200
+			a, square := cycle(n).a, make([]float64, n*n)
+			err := call(t.Context(), threadedOrder, 3, routine{"dgemm", func() bool { dgemm(square, a, a, n); return true }})
+			if err != nil || square[0] != 2 || square[n*n-1] != 2 || floats.Sum(square) != 4*n {
+				t.Error("wrong square", err)
 			}
 		})
 	}
@@ -233,7 +239,7 @@ func TestCancellationAbandonsARunningRoutine(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
 	cause, returned := errors.New("interrupted"), make(chan struct{})
 	defer close(returned)
-	err := call(ctx, smallOrder+1, 2, routine{"endless", func() bool {
+	err := call(ctx, threadedOrder, 2, routine{"endless", func() bool {
 		cancel(cause)
 		select {
 		case <-returned:

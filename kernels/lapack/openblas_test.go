@@ -58,7 +58,7 @@ func TestLargeMatricesRunInStages(t *testing.T) {
 	}
 	for n, routine := range map[int]string{stagedOrder + 1: "dsyevr", bandOrder + 1: "dsyevr_2stage"} {
 		p := cycle(n)
-		e, err := Pairs(t.Context(), p.input(), n, 2, 6, 1)
+		e, err := Pairs(t.Context(), p.input(), n, 2, 6, 2)
 		if err != nil || e.Routine != routine || !floats.EqualApprox(e.Values, p.values[2:6], 1e-12) {
 			t.Fatal(e.Routine, e.Values, err)
 		}
