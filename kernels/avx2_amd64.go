@@ -56,6 +56,9 @@ func measureAVX2(parts *[2][4]float64, x *[256]float64)
 func roundAVX2(tables *[64][16]byte, sums *[2][8]int32, rounded *[256]float64, x *[256]float64, step *[2]float64)
 
 //go:noescape
+func addScaledAVX2(y *[256]float64, sums *[256]int32, shift int32, step float64)
+
+//go:noescape
 func weighAVX2(weights *[8][256]float32, bits *[256]byte, rows *float32, cols *float32, d int, cells *[2][2048]float32, scale float32, offset float32)
 
 //go:noescape

@@ -3334,6 +3334,77 @@ DATA data72<>+0(SB)/8, $0x0d0d0d0d0d0d0d0d
 DATA data72<>+8(SB)/8, $0x0c0c0c0c0c0c0c0c
 GLOBL data72<>(SB), RODATA|NOPTR, $16
 
+// func addScaledAVX2(y *[256]float64, sums *[256]int32, shift int32, step float64)
+// Requires: AVX, AVX2
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-32
+	MOVQ         y+0(FP), AX
+	MOVQ         sums+8(FP), CX
+	MOVL         shift+16(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VBROADCASTSD step+24(FP), Y1
+	MOVQ         $0x00000008, DX
+
+loop74:
+	VMOVUPS      (CX), Y2
+	VPSUBD       Y0, Y2, Y2
+	VMOVUPS      32(CX), Y3
+	VPSUBD       Y0, Y3, Y3
+	VMOVUPS      64(CX), Y4
+	VPSUBD       Y0, Y4, Y4
+	VMOVUPS      96(CX), Y5
+	VPSUBD       Y0, Y5, Y5
+	VPUNPCKLDQ   Y3, Y2, Y6
+	VPUNPCKLDQ   Y5, Y4, Y7
+	VPUNPCKLQDQ  Y7, Y6, Y8
+	VEXTRACTI128 $0x01, Y8, X9
+	VCVTDQ2PD    X8, Y8
+	VMULPD       Y1, Y8, Y8
+	VADDPD       (AX), Y8, Y8
+	VMOVUPS      Y8, (AX)
+	VCVTDQ2PD    X9, Y8
+	VMULPD       Y1, Y8, Y8
+	VADDPD       128(AX), Y8, Y8
+	VMOVUPS      Y8, 128(AX)
+	VPUNPCKHQDQ  Y7, Y6, Y6
+	VEXTRACTI128 $0x01, Y6, X7
+	VCVTDQ2PD    X6, Y6
+	VMULPD       Y1, Y6, Y6
+	VADDPD       32(AX), Y6, Y6
+	VMOVUPS      Y6, 32(AX)
+	VCVTDQ2PD    X7, Y6
+	VMULPD       Y1, Y6, Y6
+	VADDPD       160(AX), Y6, Y6
+	VMOVUPS      Y6, 160(AX)
+	VPUNPCKHDQ   Y3, Y2, Y2
+	VPUNPCKHDQ   Y5, Y4, Y3
+	VPUNPCKLQDQ  Y3, Y2, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VCVTDQ2PD    X4, Y4
+	VMULPD       Y1, Y4, Y4
+	VADDPD       64(AX), Y4, Y4
+	VMOVUPS      Y4, 64(AX)
+	VCVTDQ2PD    X5, Y4
+	VMULPD       Y1, Y4, Y4
+	VADDPD       192(AX), Y4, Y4
+	VMOVUPS      Y4, 192(AX)
+	VPUNPCKHQDQ  Y3, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VCVTDQ2PD    X2, Y2
+	VMULPD       Y1, Y2, Y2
+	VADDPD       96(AX), Y2, Y2
+	VMOVUPS      Y2, 96(AX)
+	VCVTDQ2PD    X3, Y2
+	VMULPD       Y1, Y2, Y2
+	VADDPD       224(AX), Y2, Y2
+	VMOVUPS      Y2, 224(AX)
+	ADDQ         $+256, AX
+	ADDQ         $+128, CX
+	DECQ         DX
+	JNZ          loop74
+	VZEROUPPER
+	RET
+
 // func weighAVX2(weights *[8][256]float32, bits *[256]byte, rows *float32, cols *float32, d int, cells *[2][2048]float32, scale float32, offset float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·weighAVX2(SB), NOSPLIT, $0-56
@@ -3343,11 +3414,11 @@ TEXT ·weighAVX2(SB), NOSPLIT, $0-56
 	MOVQ         cells+40(FP), BX
 	VBROADCASTSS scale+48(FP), Y0
 	VBROADCASTSS offset+52(FP), Y1
-	VPBROADCASTQ data74<>+0(SB), Y2
+	VPBROADCASTQ data75<>+0(SB), Y2
 	VXORPS       Y3, Y3, Y3
 	MOVQ         $0x00000020, SI
 
-loop76:
+loop77:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
@@ -3360,7 +3431,7 @@ loop76:
 	MOVQ   cols+24(FP), R8
 	MOVQ   d+32(FP), R9
 
-loop77:
+loop78:
 	VMOVUPS      (DI), Y12
 	VBROADCASTSS (R8), Y13
 	VFMADD231PS  Y13, Y12, Y4
@@ -3381,14 +3452,14 @@ loop77:
 	ADDQ         $+1024, DI
 	ADDQ         $+1024, R8
 	DECQ         R9
-	JNZ          loop77
+	JNZ          loop78
 	VPMOVZXBD    (CX), Y12
 	VFMADD213PS  Y1, Y0, Y4
 	VCVTPS2DQ    Y4, Y4
 	VPMAXSD      Y3, Y4, Y4
 	VPMINSD      Y2, Y4, Y4
 	VPSLLD       $0x0b, Y12, Y13
-	VANDPS       data75<>+0(SB), Y13, Y13
+	VANDPS       data76<>+0(SB), Y13, Y13
 	VORPS        Y13, Y4, Y4
 	VMOVUPS      Y4, (AX)
 	VFMADD213PS  Y1, Y0, Y5
@@ -3396,7 +3467,7 @@ loop77:
 	VPMAXSD      Y3, Y5, Y5
 	VPMINSD      Y2, Y5, Y5
 	VPSLLD       $0x0a, Y12, Y4
-	VANDPS       data75<>+0(SB), Y4, Y4
+	VANDPS       data76<>+0(SB), Y4, Y4
 	VORPS        Y4, Y5, Y5
 	VMOVUPS      Y5, 1024(AX)
 	VFMADD213PS  Y1, Y0, Y6
@@ -3404,7 +3475,7 @@ loop77:
 	VPMAXSD      Y3, Y6, Y6
 	VPMINSD      Y2, Y6, Y6
 	VPSLLD       $0x09, Y12, Y4
-	VANDPS       data75<>+0(SB), Y4, Y4
+	VANDPS       data76<>+0(SB), Y4, Y4
 	VORPS        Y4, Y6, Y6
 	VMOVUPS      Y6, 2048(AX)
 	VFMADD213PS  Y1, Y0, Y7
@@ -3412,7 +3483,7 @@ loop77:
 	VPMAXSD      Y3, Y7, Y7
 	VPMINSD      Y2, Y7, Y7
 	VPSLLD       $0x08, Y12, Y4
-	VANDPS       data75<>+0(SB), Y4, Y4
+	VANDPS       data76<>+0(SB), Y4, Y4
 	VORPS        Y4, Y7, Y7
 	VMOVUPS      Y7, 3072(AX)
 	VFMADD213PS  Y1, Y0, Y8
@@ -3420,7 +3491,7 @@ loop77:
 	VPMAXSD      Y3, Y8, Y8
 	VPMINSD      Y2, Y8, Y8
 	VPSLLD       $0x07, Y12, Y4
-	VANDPS       data75<>+0(SB), Y4, Y4
+	VANDPS       data76<>+0(SB), Y4, Y4
 	VORPS        Y4, Y8, Y8
 	VMOVUPS      Y8, 4096(AX)
 	VFMADD213PS  Y1, Y0, Y9
@@ -3428,7 +3499,7 @@ loop77:
 	VPMAXSD      Y3, Y9, Y9
 	VPMINSD      Y2, Y9, Y9
 	VPSLLD       $0x06, Y12, Y4
-	VANDPS       data75<>+0(SB), Y4, Y4
+	VANDPS       data76<>+0(SB), Y4, Y4
 	VORPS        Y4, Y9, Y9
 	VMOVUPS      Y9, 5120(AX)
 	VFMADD213PS  Y1, Y0, Y10
@@ -3436,7 +3507,7 @@ loop77:
 	VPMAXSD      Y3, Y10, Y10
 	VPMINSD      Y2, Y10, Y10
 	VPSLLD       $0x05, Y12, Y4
-	VANDPS       data75<>+0(SB), Y4, Y4
+	VANDPS       data76<>+0(SB), Y4, Y4
 	VORPS        Y4, Y10, Y10
 	VMOVUPS      Y10, 6144(AX)
 	VFMADD213PS  Y1, Y0, Y11
@@ -3444,18 +3515,18 @@ loop77:
 	VPMAXSD      Y3, Y11, Y11
 	VPMINSD      Y2, Y11, Y11
 	VPSLLD       $0x04, Y12, Y4
-	VANDPS       data75<>+0(SB), Y4, Y4
+	VANDPS       data76<>+0(SB), Y4, Y4
 	VORPS        Y4, Y11, Y11
 	VMOVUPS      Y11, 7168(AX)
 	ADDQ         $+32, AX
 	ADDQ         $+32, DX
 	ADDQ         $+8, CX
 	DECQ         SI
-	JNZ          loop76
+	JNZ          loop77
 	MOVQ         weights+0(FP), AX
 	MOVQ         $0x00000080, CX
 
-loop78:
+loop79:
 	MOVQ         (AX), DX
 	MOVL         DX, SI
 	VBROADCASTSS (BX)(SI*4), Y0
@@ -3514,18 +3585,18 @@ loop78:
 	VMOVUPS      Y0, 32(AX)
 	ADDQ         $+64, AX
 	DECQ         CX
-	JNZ          loop78
+	JNZ          loop79
 	VZEROUPPER
 	RET
 
-DATA data74<>+0(SB)/8, $0x000007ff000007ff
-GLOBL data74<>(SB), RODATA|NOPTR, $8
+DATA data75<>+0(SB)/8, $0x000007ff000007ff
+GLOBL data75<>(SB), RODATA|NOPTR, $8
 
-DATA data75<>+0(SB)/8, $0x0000080000000800
-DATA data75<>+8(SB)/8, $0x0000080000000800
-DATA data75<>+16(SB)/8, $0x0000080000000800
-DATA data75<>+24(SB)/8, $0x0000080000000800
-GLOBL data75<>(SB), RODATA|NOPTR, $32
+DATA data76<>+0(SB)/8, $0x0000080000000800
+DATA data76<>+8(SB)/8, $0x0000080000000800
+DATA data76<>+16(SB)/8, $0x0000080000000800
+DATA data76<>+24(SB)/8, $0x0000080000000800
+GLOBL data76<>(SB), RODATA|NOPTR, $32
 
 // func sumRowsAVX2(sums *float32, weights *[8][256]float32, terms *float32, count int)
 // Requires: AVX, FMA3
@@ -3534,7 +3605,7 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-32
 	MOVQ terms+16(FP), CX
 	MOVQ count+24(FP), DX
 
-loop79:
+loop80:
 	MOVQ         weights+8(FP), BX
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS 4(CX), Y1
@@ -3546,7 +3617,7 @@ loop79:
 	VBROADCASTSS 28(CX), Y7
 	MOVQ         $0x00000008, SI
 
-loop80:
+loop81:
 	VMULPS      (BX), Y0, Y8
 	VMULPS      32(BX), Y0, Y9
 	VMULPS      64(BX), Y0, Y10
@@ -3590,10 +3661,10 @@ loop80:
 	ADDQ        $+128, BX
 	ADDQ        $+128, AX
 	DECQ        SI
-	JNZ         loop80
+	JNZ         loop81
 	ADDQ        $+1024, CX
 	DECQ        DX
-	JNZ         loop79
+	JNZ         loop80
 	VZEROUPPER
 	RET
 
@@ -3604,7 +3675,7 @@ TEXT ·sumColumnsAVX2(SB), NOSPLIT, $0-32
 	MOVQ terms+16(FP), CX
 	MOVQ count+24(FP), DX
 
-loop81:
+loop82:
 	MOVQ   weights+8(FP), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -3616,7 +3687,7 @@ loop81:
 	VXORPS Y7, Y7, Y7
 	MOVQ   $0x00000020, SI
 
-loop82:
+loop83:
 	VMOVUPS     (CX), Y8
 	VFMADD231PS (BX), Y8, Y0
 	VFMADD231PS 1024(BX), Y8, Y1
@@ -3629,7 +3700,7 @@ loop82:
 	ADDQ        $+32, BX
 	ADDQ        $+32, CX
 	DECQ        SI
-	JNZ         loop82
+	JNZ         loop83
 	VHADDPS     Y1, Y0, Y0
 	VHADDPS     Y3, Y2, Y2
 	VHADDPS     Y5, Y4, Y4
@@ -3643,7 +3714,7 @@ loop82:
 	VMOVUPS     Y0, (AX)
 	ADDQ        $+1024, AX
 	DECQ        DX
-	JNZ         loop81
+	JNZ         loop82
 	VZEROUPPER
 	RET
 
@@ -3658,11 +3729,11 @@ TEXT ·sumPairsAVX2(SB), NOSPLIT, $0-60
 	LEAQ         1(CX), BX
 	IMULQ        DX, BX
 	VBROADCASTSS margin+48(FP), Y0
-	VPBROADCASTQ data83<>+0(SB), Y1
+	VPBROADCASTQ data84<>+0(SB), Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         count+16(FP), SI
 
-loop84:
+loop85:
 	MOVBQZX (AX), DI
 	IMULQ   DX, DI
 	ADDQ    rows+24(FP), DI
@@ -3672,12 +3743,12 @@ loop84:
 	VXORPS  Y3, Y3, Y3
 	XORQ    R9, R9
 
-loop85:
+loop86:
 	VMOVUPS      (R8)(R9*1), Y4
 	VFMADD231PS  (DI)(R9*1), Y4, Y3
 	ADDQ         $+32, R9
 	CMPQ         R9, DX
-	JLT          loop85
+	JLT          loop86
 	VPERM2F128   $0x01, Y3, Y3, Y4
 	VADDPS       Y4, Y3, Y3
 	VPERMILPS    $0x4e, Y3, Y4
@@ -3694,33 +3765,33 @@ loop85:
 	ADDQ         sums+0(FP), DI
 	XORQ         R9, R9
 
-loop86:
+loop87:
 	VMOVUPS (R8)(R9*1), Y4
 	MOVQ    R8, R10
 	MOVQ    DI, R11
 	ADDQ    R9, R11
 	MOVQ    CX, R12
 
-loop87:
+loop88:
 	VBROADCASTSS (R10), Y5
 	VFMADD213PS  (R11), Y4, Y5
 	VMOVUPS      Y5, (R11)
 	ADDQ         $+4, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          loop87
+	JNZ          loop88
 	VMOVUPS      Y3, Y5
 	VFMADD213PS  (R11), Y4, Y5
 	VMOVUPS      Y5, (R11)
 	ADDQ         $+32, R9
 	CMPQ         R9, DX
-	JLT          loop86
+	JLT          loop87
 	ADDQ         $+4, AX
 	DECQ         SI
-	JNZ          loop84
+	JNZ          loop85
 	VMOVSS       X2, square+56(FP)
 	VZEROUPPER
 	RET
 
-DATA data83<>+0(SB)/8, $0x8000000080000000
-GLOBL data83<>(SB), RODATA|NOPTR, $8
+DATA data84<>+0(SB)/8, $0x8000000080000000
+GLOBL data84<>(SB), RODATA|NOPTR, $8

@@ -35,14 +35,21 @@ func AddToAll(sums *Sums, x int32) {
 // AddScaled adds step × (sums − shift) to y, in the order of the rows. Within
 // each vector of rows, sums holds every fourth row together.
 func (t *Tier) AddScaled(y *[TileSide]float64, sums *Sums, shift int32, step float64) {
-	quarter := t.width / 4
-	for first := 0; first < TileSide; first += t.width {
-		for e := range quarter {
-			v, at := (*[4]float64)(y[first+4*e:]), first+e
-			v[0] += step * float64(sums[uint8(at)]-shift)
-			v[1] += step * float64(sums[uint8(at+quarter)]-shift)
-			v[2] += step * float64(sums[uint8(at+2*quarter)]-shift)
-			v[3] += step * float64(sums[uint8(at+3*quarter)]-shift)
+	t.addScaled(y, sums, shift, step)
+}
+
+// addScaledPortable reads sums in the order of a tier of that width.
+func addScaledPortable(width int) func(y *[TileSide]float64, sums *Sums, shift int32, step float64) {
+	return func(y *[TileSide]float64, sums *Sums, shift int32, step float64) {
+		quarter := width / 4
+		for first := 0; first < TileSide; first += width {
+			for e := range quarter {
+				v, at := (*[4]float64)(y[first+4*e:]), first+e
+				v[0] += float64(step * float64(sums[uint8(at)]-shift))
+				v[1] += float64(step * float64(sums[uint8(at+quarter)]-shift))
+				v[2] += float64(step * float64(sums[uint8(at+2*quarter)]-shift))
+				v[3] += float64(step * float64(sums[uint8(at+3*quarter)]-shift))
+			}
 		}
 	}
 }

@@ -20,6 +20,7 @@ type Tier struct {
 	measure   func(parts *[2][4]float64, x *[TileSide]float64)
 	round     func(tables *sumTables, sums *[2][8]int32, rounded, x *[TileSide]float64, step *[2]float64)
 	multiply  multiplyKernel
+	addScaled func(y *[TileSide]float64, sums *Sums, shift int32, step float64)
 	drain     func(total, part *Sums)
 	recur     func(previous, current, source *[16]float32, offsets *int64, neighbours *int32, lo, hi int, terms *[4][16]float64)
 	dots      func(out *[4][4]float64, a, b *[4][]float64, lo, hi int)
@@ -39,6 +40,7 @@ var portable = &Tier{
 	measure:   measurePortable,
 	round:     roundPortable,
 	multiply:  multiplyPortable,
+	addScaled: addScaledPortable(8),
 	drain:     drainPortable,
 	recur:     recurPortable,
 	dots:      dotsPortable,

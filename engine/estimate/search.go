@@ -28,7 +28,7 @@ func (q Query) sizes(count int) (least, most int) {
 // Shape returns the Krylov solver that suits q within that many bytes, or the smallest if none fits.
 func (q Query) Shape(n int, bytes int64) eigen.Shape {
 	_, d := q.sizes(n)
-	width := q.Before + d + 4 // λ₀, the window, and three for its neighbours
+	width := q.Before + d + 3 // λ₀, the window, and two for its neighbours
 	return eigen.Fit(n, width, max(32, 4*width), bytes)
 }
 

@@ -65,3 +65,30 @@ func (g *generator) round() {
 		g.VMOVUPS(positives, g.pointer("sums").Offset(32))
 	})
 }
+
+// addScaled emits, for AVX2, the way back from sums to numbers. Four vectors hold every fourth of 32 rows.
+func (g *generator) addScaled() {
+	g.kernel("addScaled", "func(y *[256]float64, sums *[256]int32, shift int32, step float64)", func() {
+		y, sums, scalar := g.pointer("y"), g.pointer("sums"), g.XMM()
+		g.VMOVD(g.Load(g.Param("shift"), g.GP32()), scalar)
+		shift := g.apply(g.VPBROADCASTD, scalar)
+		at, _ := g.Param("step").Resolve() // a float64 always does
+		step := g.apply(g.VBROADCASTSD, at.Addr)
+		g.times(tileSide/32, func() {
+			v := vecs(4, func(k int) reg.VecVirtual { return g.apply(g.VPSUBD, shift, g.load(sums.Offset(32*k))) })
+			for pair, interleave := range []func(...Op){g.VPUNPCKLDQ, g.VPUNPCKHDQ} {
+				first, second := g.apply(interleave, v[1], v[0]), g.apply(interleave, v[3], v[2])
+				for k, join := range []func(...Op){g.VPUNPCKLQDQ, g.VPUNPCKHQDQ} {
+					rows, upper := g.apply(join, second, first), g.XMM()
+					g.VEXTRACTI128(U8(1), rows, upper)
+					for lane, four := range []Op{rows.AsX(), upper} {
+						to := y.Offset(32 * (4*lane + 2*pair + k))
+						g.VMOVUPS(g.apply(g.VADDPD, to, g.apply(g.VMULPD, step, g.apply(g.VCVTDQ2PD, four))), to)
+					}
+				}
+			}
+			g.advance(y, 256)
+			g.advance(sums, 128)
+		})
+	})
+}

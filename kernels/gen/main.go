@@ -48,6 +48,7 @@ func describe(g *generator) {
 	if !g.wide() {
 		g.measure()
 		g.round()
+		g.addScaled()
 		g.likelihood()
 	}
 }
