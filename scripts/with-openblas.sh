@@ -56,5 +56,6 @@ elif ! find_openblas; then
 	exec "$@"
 fi
 
-export GOFLAGS="${GOFLAGS:-} -tags=$tags" CGO_LDFLAGS=$ldflags
+GOFLAGS="$(go env GOFLAGS) -tags=$tags"
+export GOFLAGS CGO_LDFLAGS=$ldflags
 exec "$@"
