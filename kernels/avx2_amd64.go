@@ -56,6 +56,12 @@ func measureAVX2(parts *[2][4]float64, x *[256]float64)
 func roundAVX2(tables *[64][16]byte, sums *[2][8]int32, rounded *[256]float64, x *[256]float64, step *[2]float64)
 
 //go:noescape
+func mulPairsAVX2(y *[2]float32, x *[2]float32, offsets *int64, neighbours *int32, lo int, hi int)
+
+//go:noescape
+func advanceAVX2(next *[64][2]float32, a *[64][2]float32, b *[64][2]float32, terms *[3]float64, sketch *[128]float64, weights *[128]float64, squares *[4]float64)
+
+//go:noescape
 func addScaledAVX2(y *[256]float64, sums *[256]int32, shift int32, step float64)
 
 //go:noescape

@@ -3334,6 +3334,125 @@ DATA data72<>+0(SB)/8, $0x0d0d0d0d0d0d0d0d
 DATA data72<>+8(SB)/8, $0x0c0c0c0c0c0c0c0c
 GLOBL data72<>(SB), RODATA|NOPTR, $16
 
+// func mulPairsAVX2(y *[2]float32, x *[2]float32, offsets *int64, neighbours *int32, lo int, hi int)
+// Requires: AVX, MMX+
+TEXT ·mulPairsAVX2(SB), NOSPLIT, $0-48
+	MOVQ y+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ offsets+16(FP), DX
+	MOVQ neighbours+24(FP), BX
+	MOVQ hi+40(FP), DI
+	MOVQ lo+32(FP), SI
+
+loop74:
+	VXORPS      X0, X0, X0
+	VXORPS      X1, X1, X1
+	MOVQ        (DX)(SI*8), R8
+	MOVQ        8(DX)(SI*8), R9
+	PREFETCHNTA 1024(BX)(R8*4)
+	JMP         test76
+
+loop75:
+	MOVLQSX   (BX)(R8*4), R11
+	VCVTPS2PD (CX)(R11*8), X2
+	VADDPD    X2, X0, X0
+	MOVLQSX   4(BX)(R8*4), R11
+	VCVTPS2PD (CX)(R11*8), X2
+	VADDPD    X2, X1, X1
+	MOVLQSX   8(BX)(R8*4), R11
+	VCVTPS2PD (CX)(R11*8), X2
+	VADDPD    X2, X0, X0
+	MOVLQSX   12(BX)(R8*4), R8
+	VCVTPS2PD (CX)(R8*8), X2
+	VADDPD    X2, X1, X1
+	MOVQ      R10, R8
+
+test76:
+	LEAQ 4(R8), R10
+	CMPQ R10, R9
+	JLE  loop75
+	JMP  test78
+
+loop77:
+	MOVLQSX   (BX)(R8*4), R8
+	VCVTPS2PD (CX)(R8*8), X2
+	VADDPD    X2, X0, X0
+	MOVQ      R10, R8
+
+test78:
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop77
+	VADDPD     X1, X0, X0
+	VCVTPD2PSX X0, X0
+	VMOVSD     X0, (AX)(SI*8)
+	ADDQ       $+1, SI
+	CMPQ       SI, DI
+	JLT        loop74
+	VZEROUPPER
+	RET
+
+// func advanceAVX2(next *[64][2]float32, a *[64][2]float32, b *[64][2]float32, terms *[3]float64, sketch *[128]float64, weights *[128]float64, squares *[4]float64)
+// Requires: AVX, FMA3
+TEXT ·advanceAVX2(SB), NOSPLIT, $0-56
+	MOVQ         next+0(FP), AX
+	MOVQ         sketch+32(FP), CX
+	MOVQ         weights+40(FP), DX
+	MOVQ         a+8(FP), BX
+	MOVQ         b+16(FP), SI
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         terms+24(FP), DI
+	VBROADCASTSD (DI), Y2
+	MOVQ         terms+24(FP), DI
+	VBROADCASTSD 8(DI), Y3
+	MOVQ         terms+24(FP), DI
+	VBROADCASTSD 16(DI), Y4
+	MOVQ         $0x00000010, DI
+
+loop79:
+	VXORPS      Y5, Y5, Y5
+	VCVTPS2PD   (BX), Y6
+	VFMADD231PD Y6, Y2, Y5
+	VCVTPS2PD   (SI), Y6
+	VFMADD231PD Y6, Y3, Y5
+	VCVTPS2PD   (AX), Y6
+	VFMADD231PD Y6, Y4, Y5
+	VCVTPD2PSY  Y5, X5
+	VMOVUPS     X5, (AX)
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y5, Y0
+	VMOVUPS     (CX), Y6
+	VFMADD231PD (DX), Y5, Y6
+	VMOVUPS     Y6, (CX)
+	VXORPS      Y5, Y5, Y5
+	VCVTPS2PD   16(BX), Y6
+	VFMADD231PD Y6, Y2, Y5
+	VCVTPS2PD   16(SI), Y6
+	VFMADD231PD Y6, Y3, Y5
+	VCVTPS2PD   16(AX), Y6
+	VFMADD231PD Y6, Y4, Y5
+	VCVTPD2PSY  Y5, X5
+	VMOVUPS     X5, 16(AX)
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y5, Y1
+	VMOVUPS     32(CX), Y6
+	VFMADD231PD 32(DX), Y5, Y6
+	VMOVUPS     Y6, 32(CX)
+	ADDQ        $+32, BX
+	ADDQ        $+32, SI
+	ADDQ        $+32, AX
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	DECQ        DI
+	JNZ         loop79
+	MOVQ        squares+48(FP), AX
+	VADDPD      Y0, Y1, Y0
+	VADDPD      (AX), Y0, Y0
+	VMOVUPS     Y0, (AX)
+	VZEROUPPER
+	RET
+
 // func addScaledAVX2(y *[256]float64, sums *[256]int32, shift int32, step float64)
 // Requires: AVX, AVX2
 TEXT ·addScaledAVX2(SB), NOSPLIT, $0-32
@@ -3345,7 +3464,7 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-32
 	VBROADCASTSD step+24(FP), Y1
 	MOVQ         $0x00000008, DX
 
-loop74:
+loop80:
 	VMOVUPS      (CX), Y2
 	VPSUBD       Y0, Y2, Y2
 	VMOVUPS      32(CX), Y3
@@ -3401,7 +3520,7 @@ loop74:
 	ADDQ         $+256, AX
 	ADDQ         $+128, CX
 	DECQ         DX
-	JNZ          loop74
+	JNZ          loop80
 	VZEROUPPER
 	RET
 
@@ -3414,11 +3533,11 @@ TEXT ·weighAVX2(SB), NOSPLIT, $0-56
 	MOVQ         cells+40(FP), BX
 	VBROADCASTSS scale+48(FP), Y0
 	VBROADCASTSS offset+52(FP), Y1
-	VPBROADCASTQ data75<>+0(SB), Y2
+	VPBROADCASTQ data81<>+0(SB), Y2
 	VXORPS       Y3, Y3, Y3
 	MOVQ         $0x00000020, SI
 
-loop77:
+loop83:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
@@ -3431,7 +3550,7 @@ loop77:
 	MOVQ   cols+24(FP), R8
 	MOVQ   d+32(FP), R9
 
-loop78:
+loop84:
 	VMOVUPS      (DI), Y12
 	VBROADCASTSS (R8), Y13
 	VFMADD231PS  Y13, Y12, Y4
@@ -3452,14 +3571,14 @@ loop78:
 	ADDQ         $+1024, DI
 	ADDQ         $+1024, R8
 	DECQ         R9
-	JNZ          loop78
+	JNZ          loop84
 	VPMOVZXBD    (CX), Y12
 	VFMADD213PS  Y1, Y0, Y4
 	VCVTPS2DQ    Y4, Y4
 	VPMAXSD      Y3, Y4, Y4
 	VPMINSD      Y2, Y4, Y4
 	VPSLLD       $0x0b, Y12, Y13
-	VANDPS       data76<>+0(SB), Y13, Y13
+	VANDPS       data82<>+0(SB), Y13, Y13
 	VORPS        Y13, Y4, Y4
 	VMOVUPS      Y4, (AX)
 	VFMADD213PS  Y1, Y0, Y5
@@ -3467,7 +3586,7 @@ loop78:
 	VPMAXSD      Y3, Y5, Y5
 	VPMINSD      Y2, Y5, Y5
 	VPSLLD       $0x0a, Y12, Y4
-	VANDPS       data76<>+0(SB), Y4, Y4
+	VANDPS       data82<>+0(SB), Y4, Y4
 	VORPS        Y4, Y5, Y5
 	VMOVUPS      Y5, 1024(AX)
 	VFMADD213PS  Y1, Y0, Y6
@@ -3475,7 +3594,7 @@ loop78:
 	VPMAXSD      Y3, Y6, Y6
 	VPMINSD      Y2, Y6, Y6
 	VPSLLD       $0x09, Y12, Y4
-	VANDPS       data76<>+0(SB), Y4, Y4
+	VANDPS       data82<>+0(SB), Y4, Y4
 	VORPS        Y4, Y6, Y6
 	VMOVUPS      Y6, 2048(AX)
 	VFMADD213PS  Y1, Y0, Y7
@@ -3483,7 +3602,7 @@ loop78:
 	VPMAXSD      Y3, Y7, Y7
 	VPMINSD      Y2, Y7, Y7
 	VPSLLD       $0x08, Y12, Y4
-	VANDPS       data76<>+0(SB), Y4, Y4
+	VANDPS       data82<>+0(SB), Y4, Y4
 	VORPS        Y4, Y7, Y7
 	VMOVUPS      Y7, 3072(AX)
 	VFMADD213PS  Y1, Y0, Y8
@@ -3491,7 +3610,7 @@ loop78:
 	VPMAXSD      Y3, Y8, Y8
 	VPMINSD      Y2, Y8, Y8
 	VPSLLD       $0x07, Y12, Y4
-	VANDPS       data76<>+0(SB), Y4, Y4
+	VANDPS       data82<>+0(SB), Y4, Y4
 	VORPS        Y4, Y8, Y8
 	VMOVUPS      Y8, 4096(AX)
 	VFMADD213PS  Y1, Y0, Y9
@@ -3499,7 +3618,7 @@ loop78:
 	VPMAXSD      Y3, Y9, Y9
 	VPMINSD      Y2, Y9, Y9
 	VPSLLD       $0x06, Y12, Y4
-	VANDPS       data76<>+0(SB), Y4, Y4
+	VANDPS       data82<>+0(SB), Y4, Y4
 	VORPS        Y4, Y9, Y9
 	VMOVUPS      Y9, 5120(AX)
 	VFMADD213PS  Y1, Y0, Y10
@@ -3507,7 +3626,7 @@ loop78:
 	VPMAXSD      Y3, Y10, Y10
 	VPMINSD      Y2, Y10, Y10
 	VPSLLD       $0x05, Y12, Y4
-	VANDPS       data76<>+0(SB), Y4, Y4
+	VANDPS       data82<>+0(SB), Y4, Y4
 	VORPS        Y4, Y10, Y10
 	VMOVUPS      Y10, 6144(AX)
 	VFMADD213PS  Y1, Y0, Y11
@@ -3515,18 +3634,18 @@ loop78:
 	VPMAXSD      Y3, Y11, Y11
 	VPMINSD      Y2, Y11, Y11
 	VPSLLD       $0x04, Y12, Y4
-	VANDPS       data76<>+0(SB), Y4, Y4
+	VANDPS       data82<>+0(SB), Y4, Y4
 	VORPS        Y4, Y11, Y11
 	VMOVUPS      Y11, 7168(AX)
 	ADDQ         $+32, AX
 	ADDQ         $+32, DX
 	ADDQ         $+8, CX
 	DECQ         SI
-	JNZ          loop77
+	JNZ          loop83
 	MOVQ         weights+0(FP), AX
 	MOVQ         $0x00000080, CX
 
-loop79:
+loop85:
 	MOVQ         (AX), DX
 	MOVL         DX, SI
 	VBROADCASTSS (BX)(SI*4), Y0
@@ -3585,18 +3704,18 @@ loop79:
 	VMOVUPS      Y0, 32(AX)
 	ADDQ         $+64, AX
 	DECQ         CX
-	JNZ          loop79
+	JNZ          loop85
 	VZEROUPPER
 	RET
 
-DATA data75<>+0(SB)/8, $0x000007ff000007ff
-GLOBL data75<>(SB), RODATA|NOPTR, $8
+DATA data81<>+0(SB)/8, $0x000007ff000007ff
+GLOBL data81<>(SB), RODATA|NOPTR, $8
 
-DATA data76<>+0(SB)/8, $0x0000080000000800
-DATA data76<>+8(SB)/8, $0x0000080000000800
-DATA data76<>+16(SB)/8, $0x0000080000000800
-DATA data76<>+24(SB)/8, $0x0000080000000800
-GLOBL data76<>(SB), RODATA|NOPTR, $32
+DATA data82<>+0(SB)/8, $0x0000080000000800
+DATA data82<>+8(SB)/8, $0x0000080000000800
+DATA data82<>+16(SB)/8, $0x0000080000000800
+DATA data82<>+24(SB)/8, $0x0000080000000800
+GLOBL data82<>(SB), RODATA|NOPTR, $32
 
 // func sumRowsAVX2(sums *float32, weights *[8][256]float32, terms *float32, count int)
 // Requires: AVX, FMA3
@@ -3605,7 +3724,7 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-32
 	MOVQ terms+16(FP), CX
 	MOVQ count+24(FP), DX
 
-loop80:
+loop86:
 	MOVQ         weights+8(FP), BX
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS 4(CX), Y1
@@ -3617,7 +3736,7 @@ loop80:
 	VBROADCASTSS 28(CX), Y7
 	MOVQ         $0x00000008, SI
 
-loop81:
+loop87:
 	VMULPS      (BX), Y0, Y8
 	VMULPS      32(BX), Y0, Y9
 	VMULPS      64(BX), Y0, Y10
@@ -3661,10 +3780,10 @@ loop81:
 	ADDQ        $+128, BX
 	ADDQ        $+128, AX
 	DECQ        SI
-	JNZ         loop81
+	JNZ         loop87
 	ADDQ        $+1024, CX
 	DECQ        DX
-	JNZ         loop80
+	JNZ         loop86
 	VZEROUPPER
 	RET
 
@@ -3675,7 +3794,7 @@ TEXT ·sumColumnsAVX2(SB), NOSPLIT, $0-32
 	MOVQ terms+16(FP), CX
 	MOVQ count+24(FP), DX
 
-loop82:
+loop88:
 	MOVQ   weights+8(FP), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -3687,7 +3806,7 @@ loop82:
 	VXORPS Y7, Y7, Y7
 	MOVQ   $0x00000020, SI
 
-loop83:
+loop89:
 	VMOVUPS     (CX), Y8
 	VFMADD231PS (BX), Y8, Y0
 	VFMADD231PS 1024(BX), Y8, Y1
@@ -3700,7 +3819,7 @@ loop83:
 	ADDQ        $+32, BX
 	ADDQ        $+32, CX
 	DECQ        SI
-	JNZ         loop83
+	JNZ         loop89
 	VHADDPS     Y1, Y0, Y0
 	VHADDPS     Y3, Y2, Y2
 	VHADDPS     Y5, Y4, Y4
@@ -3714,7 +3833,7 @@ loop83:
 	VMOVUPS     Y0, (AX)
 	ADDQ        $+1024, AX
 	DECQ        DX
-	JNZ         loop82
+	JNZ         loop88
 	VZEROUPPER
 	RET
 
@@ -3729,11 +3848,11 @@ TEXT ·sumPairsAVX2(SB), NOSPLIT, $0-60
 	LEAQ         1(CX), BX
 	IMULQ        DX, BX
 	VBROADCASTSS margin+48(FP), Y0
-	VPBROADCASTQ data84<>+0(SB), Y1
+	VPBROADCASTQ data90<>+0(SB), Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         count+16(FP), SI
 
-loop85:
+loop91:
 	MOVBQZX (AX), DI
 	IMULQ   DX, DI
 	ADDQ    rows+24(FP), DI
@@ -3743,12 +3862,12 @@ loop85:
 	VXORPS  Y3, Y3, Y3
 	XORQ    R9, R9
 
-loop86:
+loop92:
 	VMOVUPS      (R8)(R9*1), Y4
 	VFMADD231PS  (DI)(R9*1), Y4, Y3
 	ADDQ         $+32, R9
 	CMPQ         R9, DX
-	JLT          loop86
+	JLT          loop92
 	VPERM2F128   $0x01, Y3, Y3, Y4
 	VADDPS       Y4, Y3, Y3
 	VPERMILPS    $0x4e, Y3, Y4
@@ -3765,33 +3884,33 @@ loop86:
 	ADDQ         sums+0(FP), DI
 	XORQ         R9, R9
 
-loop87:
+loop93:
 	VMOVUPS (R8)(R9*1), Y4
 	MOVQ    R8, R10
 	MOVQ    DI, R11
 	ADDQ    R9, R11
 	MOVQ    CX, R12
 
-loop88:
+loop94:
 	VBROADCASTSS (R10), Y5
 	VFMADD213PS  (R11), Y4, Y5
 	VMOVUPS      Y5, (R11)
 	ADDQ         $+4, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          loop88
+	JNZ          loop94
 	VMOVUPS      Y3, Y5
 	VFMADD213PS  (R11), Y4, Y5
 	VMOVUPS      Y5, (R11)
 	ADDQ         $+32, R9
 	CMPQ         R9, DX
-	JLT          loop87
+	JLT          loop93
 	ADDQ         $+4, AX
 	DECQ         SI
-	JNZ          loop85
+	JNZ          loop91
 	VMOVSS       X2, square+56(FP)
 	VZEROUPPER
 	RET
 
-DATA data84<>+0(SB)/8, $0x8000000080000000
-GLOBL data84<>(SB), RODATA|NOPTR, $8
+DATA data90<>+0(SB)/8, $0x8000000080000000
+GLOBL data90<>(SB), RODATA|NOPTR, $8

@@ -23,6 +23,8 @@ type Tier struct {
 	addScaled func(y *[TileSide]float64, sums *Sums, shift int32, step float64)
 	drain     func(total, part *Sums)
 	recur     func(previous, current, source *[16]float32, offsets *int64, neighbours *int32, lo, hi int, terms *[4][16]float64)
+	mulPairs  func(y, x *Pair, offsets *int64, neighbours *int32, lo, hi int)
+	advance   func(next, a, b *pairRows, terms *[3]float64, sketch, weights *Sketch, squares *[4]float64)
 	dots      func(out *[4][4]float64, a, b *[4][]float64, lo, hi int)
 	combine   func(dst *[4][]float64, src *[]float64, weights *[4]float64, count, lo, hi int)
 	likelihoodKernels
@@ -43,6 +45,8 @@ var portable = &Tier{
 	addScaled: addScaledPortable(8),
 	drain:     drainPortable,
 	recur:     recurPortable,
+	mulPairs:  mulPairsPortable,
+	advance:   advancePortable,
 	dots:      dotsPortable,
 	combine:   combinePortable,
 

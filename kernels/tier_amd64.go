@@ -25,6 +25,8 @@ func vectorTiers(cpu *cpuid.CPUInfo) []*Tier {
 		addScaled: addScaledAVX2,
 		drain:     drainAVX2,
 		recur:     recurAVX2,
+		mulPairs:  mulPairsAVX2,
+		advance:   advanceAVX2,
 		dots:      dotsAVX2,
 		combine:   combineAVX2,
 
@@ -45,6 +47,8 @@ func vectorTiers(cpu *cpuid.CPUInfo) []*Tier {
 		addScaled: addScaledPortable(64),
 		drain:     drainAVX512,
 		recur:     recurAVX512,
+		mulPairs:  mulPairsAVX2,
+		advance:   advanceAVX2,
 		dots:      dotsAVX512,
 		combine:   combineAVX512,
 

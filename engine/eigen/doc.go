@@ -1,5 +1,6 @@
 // Package eigen finds eigenpairs of a symmetric operator: the ends of the
-// spectrum by a block Krylov method, or all of it by LAPACK. It knows nothing of
+// spectrum by a block Krylov method or, where that is faster, by the Lanczos
+// recurrence; or all of it by LAPACK. It knows nothing of
 // graphs, and leaves it to its caller to say which pairs matter.
 //
 // Eigenvalues are numbered from the largest. No result of the Krylov solver

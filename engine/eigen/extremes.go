@@ -22,9 +22,9 @@ func (w Wanted) Within(count int) Wanted {
 // guarded adds a few pairs at each end. The last wanted pair then converges by
 // its distance to the eigenvalues beyond those, not to its neighbour.
 func (w Wanted) guarded() Wanted {
-	total := w.Top + w.Bottom
-	spare := (total+max(2, total/8)+3)/4*4 - total
-	top := spare * w.Top / total
+	sum := w.Top + w.Bottom
+	spare := (sum+max(2, sum/8)+3)/4*4 - sum
+	top := spare * w.Top / sum
 	if w.Top > 0 && w.Bottom > 0 {
 		top = min(max(top, 1), spare-1)
 	}

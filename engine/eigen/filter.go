@@ -102,7 +102,7 @@ func (k *Krylov) accelerate(ctx context.Context, block [][]float64, p *polynomia
 	if err != nil {
 		return 0, err
 	}
-	gram := k.border(k.small.mul(k.small.units(0, old), k.gram), dots[0])
+	gram := k.small.border(k.small.mul(k.small.units(0, old), k.gram), dots[0])
 	fresh := k.small.orthonormal(k.small.units(old, len(all)), k.vectors, gram, len(block), 10*resolution, 0)
 	return len(fresh), k.tall.combine(ctx, true, combination{block[:len(fresh)], slices.Clone(all), fresh})
 }

@@ -119,7 +119,7 @@ func (k *Krylov) power(ctx context.Context, block [][]float64) error {
 	if err != nil {
 		return err
 	}
-	basis := k.small.orthonormal(k.small.units(0, len(block)), nil, k.border(nil, dots[0]), len(block), independent, 0)
+	basis := k.small.orthonormal(k.small.units(0, len(block)), nil, k.small.border(nil, dots[0]), len(block), independent, 0)
 	if err := k.tall.combine(ctx, false, combination{block[:len(basis)], images, basis}); err != nil {
 		return err
 	}
@@ -241,23 +241,11 @@ func (k *Krylov) extend(ctx context.Context, count int) error {
 		if err != nil {
 			return err
 		}
-		k.gram, k.quotient, k.square = k.border(k.gram, dots[0]), k.border(k.quotient, dots[1]), k.border(k.square, dots[2])
+		k.gram, k.quotient, k.square = k.small.border(k.gram, dots[0]), k.small.border(k.quotient, dots[1]), k.small.border(k.square, dots[2])
 	}
 	k.Passes++
 	added := k.small.orthonormal(k.small.units(old, old+count), k.vectors, k.gram, k.op.N()-len(k.vectors), independent, 0)
 	return k.project(ctx, append(k.vectors, added...))
-}
-
-// border adds rows, and the same columns, to a symmetric matrix.
-func (k *Krylov) border(m, added rows) rows {
-	old := len(m)
-	m = append(m, k.small.zeros(len(added))...)
-	for j, row := range added {
-		for i, x := range row[:old+j+1] {
-			m[old+j][i], m[i][old+j] = x, x
-		}
-	}
-	return m
 }
 
 // project finds the Ritz pairs in the span of an orthonormal basis.

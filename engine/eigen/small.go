@@ -67,6 +67,18 @@ func (s *small) mulT(a, b rows) rows {
 // project returns a·m·aᵀ.
 func (s *small) project(a, m rows) rows { return s.mulT(s.mul(a, m), a) }
 
+// border adds rows, and the same columns, to a symmetric matrix.
+func (s *small) border(m, added rows) rows {
+	old := len(m)
+	m = append(m, s.zeros(len(added))...)
+	for j, row := range added {
+		for i, x := range row[:old+j+1] {
+			m[old+j][i], m[i][old+j] = x, x
+		}
+	}
+	return m
+}
+
 // orthonormal runs Gram–Schmidt on the candidates, in order and in place, under
 // the inner product of the Gram matrix metric and against the orthonormal rows
 // of basis. It returns at most limit of them, skipping those that keep less than

@@ -80,10 +80,15 @@ func (t *tall) dots(ctx context.Context, pairings ...pairing) ([]rows, error) {
 			}
 		}
 	})
-	for _, p := range partial[1:] {
-		floats.Add(partial[0], p)
+	return unpack(total(partial)), err
+}
+
+// total adds the other parts to the first, and returns it.
+func total(parts [][]float64) []float64 {
+	for _, p := range parts[1:] {
+		floats.Add(parts[0], p)
 	}
-	return unpack(partial[0]), err
+	return parts[0]
 }
 
 // A combination sets each dst[j] to the sum of coefficients[j][k]·src[k].
@@ -120,6 +125,17 @@ func (t *tall) combine(ctx context.Context, inPlace bool, combinations ...combin
 			copy(dst[lo:hi], t.spare[worker][k])
 		}
 	})
+}
+
+// orthonormalise runs Gram–Schmidt on vectors that are far from dependent.
+func (t *tall) orthonormalise(ctx context.Context, vectors [][]float64) error {
+	dots, err := t.dots(ctx, pairing{vectors, vectors})
+	if err != nil {
+		return err
+	}
+	s := small{tier: t.Tier, length: padded(len(vectors))}
+	basis := s.orthonormal(s.units(0, len(vectors)), nil, s.border(nil, dots[0]), len(vectors), 0, 0)
+	return t.combine(ctx, true, combination{vectors[:len(basis)], vectors, basis})
 }
 
 // randomise fills the vectors with the noise of a seed.

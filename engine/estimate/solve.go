@@ -75,7 +75,14 @@ func (p Problem) Largest(ctx context.Context, count int) (Pairs, *mat.Dense, err
 
 // converge returns a solver in which the count eigenpairs of a goal have converged, and their indices.
 func (p Problem) converge(ctx context.Context, count int, goal eigen.Goal) (eigen.Solver, []int, error) {
-	const mostPasses = 2000 // eigenvalues inside the noise crowd closer as n grows
+	const mostPasses = 2000                    // eigenvalues inside the noise crowd closer as n grows
+	const mostProducts, leastNodes = 5000, 500 // of the Lanczos solver
+	if op, ok := p.Graph.(eigen.Paired); ok && !p.Dense && op.N() >= leastNodes {
+		l, indices, err := eigen.LanczosExtremes(ctx, op, count, goal, min(op.N(), p.passes(mostProducts)), eigen.Config(p.Config))
+		if l != nil || err != nil {
+			return l, indices, err
+		}
+	}
 	s, err := p.solver(ctx, eigen.ExtremesShape(p.Graph.N(), count, p.Bytes), eigen.Start{})
 	if err != nil {
 		return nil, nil, err

@@ -93,6 +93,11 @@ func (g *Sparse) MulBlock(ctx context.Context, y, x [][]float64, _ float64) erro
 	})
 }
 
+// MulPairs sets y = A·x for two vectors side by side.
+func (g *Sparse) MulPairs(ctx context.Context, y, x []kernels.Pair) error {
+	return g.eachRun(ctx, sched.Pass, func(lo, hi int) { g.config.Tier.MulPairs(y, x, g.offsets, g.neighbours, lo, hi) })
+}
+
 func sameTerms(values ...float64) *kernels.Terms {
 	t := new(kernels.Terms)
 	for term, value := range values {

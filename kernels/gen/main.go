@@ -48,6 +48,8 @@ func describe(g *generator) {
 	if !g.wide() {
 		g.measure()
 		g.round()
+		g.mulPairs()
+		g.advancePairs()
 		g.addScaled()
 		g.likelihood()
 	}

@@ -1,0 +1,121 @@
+package eigen
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/rggbench/engine/sched"
+)
+
+// Lanczos is a [Solver] for a [Paired] operator. It takes a small part of the time and memory of a block,
+// but finds each eigenvalue only once. So it works on two copies of the operator: each vector that
+// it finds is a pair of eigenvectors, from two starts, and those differ only if the eigenvalue is repeated.
+type Lanczos struct {
+	Ritz
+	run   *recurrence
+	depth int // pairs in view at each end
+	pairs []ritzPair
+}
+
+var errBrokenDown = errors.New("eigen: the Lanczos recurrence has broken down")
+
+// LanczosExtremes is [Extremes] by a [Lanczos] solver, for a goal of count pairs. The solver
+// is nil if one of them may be repeated, or they have not converged in mostPasses products.
+func LanczosExtremes(ctx context.Context, op Paired, count int, goal Goal, mostPasses int, c Config) (*Lanczos, []int, error) {
+	run, err := newRecurrence(ctx, op, c)
+	l := &Lanczos{run: run, depth: count + 1}
+	for err == nil && l.Passes+l.stride() <= mostPasses {
+		if err = l.Step(ctx, Focus{}); err != nil || len(l.Values) < 2*l.depth {
+			continue
+		}
+		wanted := goal(l.Ritz).Indices(len(l.Values))
+		if slices.ContainsFunc(wanted, func(i int) bool { return !l.Converged(i) || !l.pairs[i].whole() }) {
+			continue
+		}
+		if slices.ContainsFunc(wanted, l.repeated) {
+			break
+		}
+		return l, wanted, nil
+	}
+	return nil, nil, context.Cause(ctx)
+}
+
+// stride is the number of products between views: few enough to lock each pair before its first ghost.
+func (l *Lanczos) stride() int { return 1 + l.Passes/20 }
+
+// Step implements [Solver]. It improves all pairs alike.
+func (l *Lanczos) Step(ctx context.Context, _ Focus) error {
+	for range l.stride() {
+		if err := l.run.step(ctx); err != nil {
+			return err
+		}
+		l.Passes++
+	}
+	if l.pairs = l.run.ends(l.run.op.N(), l.depth); l.pairs == nil {
+		return errBrokenDown
+	}
+	l.Values, l.Residuals = make([]float64, len(l.pairs)), make([]float64, len(l.pairs))
+	for i, p := range l.pairs {
+		l.Values[i], l.Residuals[i] = p.value, p.residual
+	}
+	return nil
+}
+
+// repeated reports whether the halves of converged pair i differ by more than its error explains, or it
+// has a twin in view. Two random vectors in the plane of a double eigenvalue pass with a chance of about that limit.
+func (l *Lanczos) repeated(i int) bool {
+	gap := math.Inf(1)
+	for j, value := range l.Values {
+		if j != i {
+			gap = min(gap, math.Abs(value-l.Values[i]))
+		}
+	}
+	_, rest := l.pairs[i].halves()
+	return gap <= 2e-6*l.Norm() || rest > min(0.01, 2*l.Residuals[i]/gap)
+}
+
+// Vectors implements [Solver]. It runs the recurrence again, and adds up its vectors a batch at a time.
+func (l *Lanczos) Vectors(ctx context.Context, indices []int) ([][]float64, error) {
+	const batch = 4
+	n, pairs, steps := l.run.op.N(), pick(l.pairs, indices), 0
+	mixes := make([][2]float64, len(pairs))
+	for k, p := range pairs {
+		mixes[k], _ = p.halves()
+		steps = max(steps, len(p.coefficients))
+	}
+	t := newTall(n, len(pairs)+2*batch, l.run.Config)
+	all := t.zeros(len(pairs) + 2*batch)
+	sums, halves, weights := all[:len(pairs)], all[len(pairs):], split(make([]float64, len(pairs)*len(all)), len(pairs))
+	again, err := newRecurrence(ctx, l.run.op, l.run.Config)
+	for j := 0; err == nil && j < steps; j++ {
+		slot := 2 * (j % batch)
+		for k, p := range pairs {
+			if slot == 0 {
+				clear(weights[k])
+			}
+			if j < len(p.coefficients) {
+				floats.ScaleTo(weights[k][len(pairs)+slot:][:2], p.coefficients[j]/again.norms[j], mixes[k][:])
+			}
+			weights[k][k] = 1
+		}
+		err = sched.Ranges(ctx, t.threads(4), n, recurrenceChunk, func(_, lo, hi int) {
+			for i := lo; i < hi; i++ {
+				halves[slot][i], halves[slot+1][i] = float64(again.current[i][0]), float64(again.current[i][1])
+			}
+		})
+		if err == nil && (j%batch == batch-1 || j == steps-1) {
+			err = t.combine(ctx, true, combination{sums, all, weights})
+		}
+		if err == nil {
+			err = again.step(ctx)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t.trim(sums), t.orthonormalise(ctx, sums)
+}
