@@ -119,9 +119,11 @@ func (j *job) planAround(n int, graphBytes int64, storage string, w needs) (Plan
 
 // chooseSolver takes the dense solver where it is the faster: its time grows as n³, and a Krylov basis's as n × width².
 func (j *job) chooseSolver(n int, w needs) (string, error) {
-	nodesPerVector := 10
-	if lapack.Backend().Native() {
-		nodesPerVector = 30
+	denseUpTo := func(width int) int {
+		if lapack.Backend().Native() {
+			return width * min(32, 16+width/4)
+		}
+		return width * 10
 	}
 	solver := j.Solver
 	switch {
@@ -130,7 +132,7 @@ func (j *job) chooseSolver(n int, w needs) (string, error) {
 	case w.whole && solver == Krylov:
 		return "", input.Errorf("the krylov solver finds only the ends of a spectrum: all of it needs dsyevr")
 	case solver != Auto:
-	case w.whole || n <= nodesPerVector*w.shape(n, 0).Width && n <= lapack.MaxN && lapack.Bytes(n, w.vectors) <= j.Memory/2:
+	case w.whole || n <= denseUpTo(w.shape(n, 0).Width) && n <= lapack.MaxN && lapack.Bytes(n, w.vectors) <= j.Memory/2:
 		solver = Dsyevr
 	default:
 		solver = Krylov
