@@ -17,6 +17,7 @@ var ballast []byte
 // prepareHeap saves a small job the page faults and collections that would take
 // half of its time: the first megabytes that it allocates come on huge pages.
 func prepareHeap() {
+	runtime.MemProfileRate = 0 // unless --profile sets it again
 	first := pages.Make[byte](8 << 20)
 	// The ballast fences them off: Go clears the whole of a large block that starts in freed memory.
 	ballast = pages.Make[byte](8 << 20)

@@ -78,6 +78,21 @@ type Start struct {
 
 // NewKrylov makes the passes up to the first view.
 func NewKrylov(ctx context.Context, op Operator, shape Shape, start Start, c Config) (*Krylov, error) {
+	k, err := setOut(ctx, op, shape, start, c)
+	if err != nil {
+		return nil, err
+	}
+	return k, k.extend(ctx, shape.Width)
+}
+
+// Dominant returns count orthonormal vectors after that many passes of subspace iteration from noise.
+func Dominant(ctx context.Context, op Operator, count, passes int, c Config) ([][]float64, error) {
+	k, err := setOut(ctx, op, Shape{count, count}, Start{Powers: passes}, c)
+	return k.tall.trim(k.reserve(count)), err
+}
+
+// setOut returns a solver whose first block stands ready after its empty basis.
+func setOut(ctx context.Context, op Operator, shape Shape, start Start, c Config) (*Krylov, error) {
 	k := &Krylov{op: op, shape: shape, tall: newTall(op.N(), 2*shape.Basis, c), small: small{tier: c.Tier, length: padded(shape.Basis)}}
 	k.q, k.aq = make([][]float64, 0, shape.Basis), make([][]float64, 0, shape.Basis)
 	block := k.reserve(shape.Width)
@@ -91,10 +106,7 @@ func NewKrylov(ctx context.Context, op Operator, shape Shape, start Start, c Con
 	for ; err == nil && k.Passes < start.Powers; k.Passes++ {
 		err = k.power(ctx, block)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return k, k.extend(ctx, len(block))
+	return k, err
 }
 
 // reserve returns the count vectors that stand after the basis. It makes them, and their images, on first use.

@@ -2,10 +2,8 @@ package estimate
 
 import (
 	"context"
-	"slices"
 
 	"example.com/rggbench/engine/eigen"
-	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/result"
 )
 
@@ -77,14 +75,11 @@ func (p Problem) search(ctx context.Context, q Query) (eigen.Solver, *choice, er
 		mostPasses = 100
 	)
 	shape := q.Shape(p.Graph.N(), p.Bytes)
-	corner, err := p.cornerVectors(ctx, q, shape.Width)
+	start, err := p.start(ctx, q, shape)
 	if err != nil {
 		return nil, nil, err
 	}
-	start := eigen.Start{Corner: corner}
-	if corner == nil {
-		start.Powers = min(p.powers(shape), p.passes(mostPasses)-1)
-	}
+	start.Powers = min(start.Powers, p.passes(mostPasses)-1)
 	s, err := p.solver(ctx, shape, start)
 	if err != nil {
 		return nil, nil, err
@@ -114,36 +109,4 @@ func (p Problem) search(ctx context.Context, q Query) (eigen.Solver, *choice, er
 			return nil, nil, err
 		}
 	}
-}
-
-// powers is the number of first passes that do without a basis. They converge more slowly,
-// and serve where a product costs less than a basis does.
-func (p Problem) powers(shape eigen.Shape) int {
-	const nodesPerVector = 128
-	if p.Graph.Storage() == graph.StorageSparse || p.Graph.N() > nodesPerVector*shape.Basis {
-		return 1
-	}
-	return 4
-}
-
-// cornerVectors solves a corner of a large graph, at a small part of the cost of
-// one pass, and returns its outermost vectors. It returns none if they would not help.
-func (p Problem) cornerVectors(ctx context.Context, q Query, count int) ([][]float64, error) {
-	const nodesPerVector = 64
-	tiled, ok := p.Graph.(*graph.Tiled)
-	if !ok || !p.Exchangeable || p.Dense {
-		return nil, nil
-	}
-	g := tiled.Corner()
-	if g == nil || g.N() < nodesPerVector*count {
-		return nil, nil
-	}
-	corner := Problem{Graph: g, Config: p.Config, Bytes: p.Bytes / int64(tiled.N()/g.N()), Exchangeable: true}
-	s, c, err := corner.search(ctx, q)
-	if err != nil || !c.isCluster {
-		return nil, context.Cause(ctx) // if the corner did not converge, the whole still may
-	}
-	indices := c.filled(append(c.shown(), len(c.Values)-1))[:count]
-	slices.Sort(indices)
-	return s.Vectors(ctx, indices)
 }

@@ -32,7 +32,7 @@ func TestSortKeepsEveryPointAndEachCorner(t *testing.T) {
 	}
 	seen := make([]bool, m.N)
 	for i, from := range order {
-		if seen[from] || (i < 8*side) != (from < 8*side) || !slices.Equal(sorted.RawRowView(i), points.RawRowView(int(from))) {
+		if seen[from] || (i < 8*side) != (from < 8*side) || (i < side) != (from < side) || !slices.Equal(sorted.RawRowView(i), points.RawRowView(int(from))) {
 			t.Fatalf("point %d came from %d", i, from)
 		}
 		seen[from] = true

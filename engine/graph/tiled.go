@@ -45,8 +45,8 @@ func (g *Tiled) Join(i, j int) {
 	g.Upper(i/side, j/side).Set(i%side, j%side)
 }
 
-// Corner returns the graph on about the first eighth of the nodes, or nil if
-// those are few. It shares memory with g, so only one of them may be in use at a time.
+// Corner returns the graph on about the first eighth of the nodes, on the first panel if
+// those are few, or nil if g is hardly larger. It shares memory with g, so only one of them may be in use at a time.
 func (g *Tiled) Corner() *Tiled {
 	corner := *g
 	if corner.n, corner.degrees = cornerPanels(g.n)*side, nil; corner.n == 0 {
@@ -60,7 +60,7 @@ func cornerPanels(n int) int {
 	if panels := n / side / share; panels >= least {
 		return panels
 	}
-	return 0
+	return min(1, n/side/3)
 }
 
 // N implements [Graph].

@@ -25,9 +25,7 @@ func (m Model) Points(ctx context.Context, threads int) (*mat.Dense, error) {
 // sample sets x to Z/√(|Z|² + 2G), with Z standard normal and G ~ Gamma(ν + ½).
 // Its squared norm is then Beta(d/2, ν + ½), and stays a number when G underflows.
 func (b Ball) sample(x []float64, r *draws) {
-	for k := range x {
-		x[k] = r.normal()
-	}
+	r.normals(x)
 	scale := 1 / math.Sqrt(Dot(x, x)+float64(2*r.gamma(b.Nu+0.5)))
 	for k := range x {
 		x[k] *= scale
@@ -48,21 +46,44 @@ func (r *draws) uniforms() (u, v float64) {
 	return float64(float64(int64(low>>11|1)) * 0x1p-53), float64(float64(int64(high>>11|1)) * 0x1p-53)
 }
 
-// normal uses Marsaglia's polar method.
-func (r *draws) normal() float64 {
-	if z := r.spare; z != 0 {
-		r.spare = 0
-		return z
-	}
-	for {
-		u, v := r.uniforms()
-		u, v = math.FMA(2, u, -1), math.FMA(2, v, -1)
-		if s := math.FMA(u, u, v*v); s < 1 {
-			scale := math.Sqrt(-2 * log(s) / s)
-			r.spare = float64(v * scale)
-			return float64(u * scale)
+// normals fills z, from a stream with no spare, by Marsaglia's polar method. It does
+// all the rejecting first, so that the logarithms of several pairs can overlap.
+func (r *draws) normals(z []float64) {
+	var last [2]float64
+	for k := 0; k < len(z); k += 2 {
+		if last = r.inDisc(); k+1 < len(z) {
+			z[k], z[k+1] = last[0], last[1]
 		}
 	}
+	for k := 0; k+1 < len(z); k += 2 {
+		z[k], z[k+1] = polar(z[k], z[k+1])
+	}
+	if len(z)%2 == 1 {
+		z[len(z)-1], r.spare = polar(last[0], last[1])
+	}
+}
+
+func (r *draws) inDisc() [2]float64 {
+	for {
+		u, v := r.uniforms()
+		if u, v = math.FMA(2, u, -1), math.FMA(2, v, -1); math.FMA(u, u, v*v) < 1 {
+			return [2]float64{u, v}
+		}
+	}
+}
+
+func polar(u, v float64) (float64, float64) {
+	s := math.FMA(u, u, v*v)
+	scale := math.Sqrt(-2 * log(s) / s)
+	return float64(u * scale), float64(v * scale)
+}
+
+func (r *draws) normal() float64 {
+	z := [1]float64{r.spare}
+	if r.spare = 0; z[0] == 0 {
+		r.normals(z[:])
+	}
+	return z[0]
 }
 
 // gamma uses the method of Marsaglia and Tsang (2000).
