@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"math"
+
 	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/model"
+	"example.com/rggbench/kernels"
 )
 
 // roughSeconds predicts the time of a plan from rates measured on one Zen 3 core.
@@ -14,7 +17,10 @@ func (p Plan) roughSeconds(m model.Model, w needs) float64 {
 		perDenseFlop  = 0.05
 	)
 	n := float64(m.N)
-	pairs := n * n / 2 * map[string]float64{"portable": 15, "avx2": 1, "avx512": 0.6}[p.Kernel]
+	pairs := n * n / 2 * map[string]float64{"portable": 12, "avx2": 1, "avx512": 0.6}[p.Kernel]
+	if p.sorted { // the share of tiles that are neither empty nor full
+		pairs *= min(1, 1.2*float64(m.D)*math.Pow(kernels.TileSide/n, 1/float64(m.D)))
+	}
 	sampling := pairs * (perCoordinate*float64(m.D) + linkNanoseconds(m.Link))
 	total := n*perNode*(1+float64(m.D)/4) + (1+w.sweeps)*sampling
 	switch p.Solver {

@@ -96,7 +96,7 @@ func (j *job) sample(ctx context.Context, m model.Model, t task) (err error) {
 func (j *job) read(ctx context.Context, s Source, t task) error {
 	r := j.result
 	return sched.Phase(ctx, "read", &r.Seconds.Read, func(ctx context.Context) error {
-		file, err := graphio.Read(ctx, s.path, graphio.Options{Layout: s.layout, Memory: j.Memory, Config: j.config})
+		file, err := graphio.Read(ctx, s.path, graphio.Options{Layout: s.layout, Memory: j.Memory, Config: j.config, Stdin: s.stream})
 		if err != nil {
 			return err
 		}

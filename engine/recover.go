@@ -52,7 +52,7 @@ func (j *job) geometryNeeds(n int, q estimate.Query) (needs, error) {
 	if d == 0 {
 		d = min(q.MaxD, n-1)
 	}
-	w := needs{bytes: int64(n) * (normBytes + matrices*8*int64(d)), shape: q.Shape, vectors: d, passes: 4}
+	w := needs{bytes: int64(n) * (normBytes + matrices*8*int64(d)), shape: q.Shape, vectors: d, passes: 3}
 	if j.Estimator == MLE {
 		w.bytes += likelihood.Bytes(n, d, j.Threads)
 	}
