@@ -3,7 +3,7 @@
 rggbench's time is the life of its process; a peer's leaves out start-up and imports. `generate` also samples
 the graph, which its peer is given. The sides take turns, and a ratio is that of their medians.
 
-    python speed.py bin/rggbench /tmp/inputs --rows '^read/' --edges 1e6
+    python speed.py bin/rggbench inputs --rows '^read/' --edges 1e6
 """
 
 import argparse

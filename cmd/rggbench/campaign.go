@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -68,20 +67,4 @@ func oneArgument(what string) cobra.PositionalArgs {
 
 func addPNGFlag(cmd *cobra.Command, png *bool) {
 	cmd.Flags().BoolVar(png, "png", false, "draw each figure as PNG as well as SVG")
-}
-
-func printNotices(cmd *cobra.Command, notices ...string) {
-	for _, notice := range notices {
-		fmt.Fprintln(cmd.ErrOrStderr(), "rggbench: notice:", notice)
-	}
-}
-
-// roughly rounds a time to two digits, and to at least a millisecond.
-func roughly(seconds float64) time.Duration {
-	const longest = 1e9 // seconds; a Duration holds little more
-	rough, digit := time.Duration(min(seconds, longest)*float64(time.Second)), time.Millisecond
-	for digit < rough/100 {
-		digit *= 10
-	}
-	return max(digit, rough.Round(digit))
 }

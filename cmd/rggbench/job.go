@@ -67,9 +67,7 @@ func (f *jobFlags) run(cmd *cobra.Command, sampled bool, work func(context.Conte
 		return nil, err
 	}
 	// A result that could not be saved is still printed.
-	for _, notice := range r.Notices {
-		fmt.Fprintln(cmd.ErrOrStderr(), "rggbench: notice:", notice)
-	}
+	printNotices(cmd, r.Notices...)
 	if f.json {
 		err = r.Encode(cmd.OutOrStdout())
 	} else {
@@ -108,13 +106,8 @@ func (f *jobFlags) printPlan(w io.Writer, plan func() (engine.Plan, error)) erro
 	if p.Solver != "" {
 		solver = "solver   " + p.Solver + "\n"
 	}
-	rough := time.Duration(p.Seconds * float64(time.Second))
-	digit := time.Millisecond
-	for 100*digit < rough {
-		digit *= 10
-	}
 	_, err = fmt.Fprintf(w, "storage  %s\n%skernel   %s\nthreads  %d\nmemory   %s of a budget of %s\ntime     about %v\n",
-		p.Storage, solver, p.Kernel, p.Threads, humanize.IBytes(uint64(p.Bytes)), humanize.IBytes(uint64(p.Budget)), max(digit, rough.Round(digit)))
+		p.Storage, solver, p.Kernel, p.Threads, humanize.IBytes(uint64(p.Bytes)), humanize.IBytes(uint64(p.Budget)), roughly(p.Seconds))
 	return err
 }
 
@@ -122,4 +115,20 @@ func printJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
+}
+
+func printNotices(cmd *cobra.Command, notices ...string) {
+	for _, notice := range notices {
+		fmt.Fprintln(cmd.ErrOrStderr(), "rggbench: notice:", notice)
+	}
+}
+
+// roughly rounds a time to two digits, and to at least a millisecond.
+func roughly(seconds float64) time.Duration {
+	const longest = 1e9 // seconds; a Duration holds little more
+	rough, digit := time.Duration(min(seconds, longest)*float64(time.Second)), time.Millisecond
+	for digit < rough/100 {
+		digit *= 10
+	}
+	return max(digit, rough.Round(digit))
 }

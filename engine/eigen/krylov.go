@@ -6,30 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"example.com/rggbench/kernels"
 )
-
-// Shape sizes a [Krylov] solver.
-type Shape struct {
-	Width int // most vectors that one pass multiplies, and most copies of an eigenvalue that it is sure to find
-	Basis int // most vectors held, at least twice the width
-}
-
-// Fit returns the shape of that width and basis, with less basis, down to the least, if it would not fit in bytes.
-func Fit(n, width, basis int, bytes int64) Shape {
-	s := Shape{width, basis}
-	for s.Basis > 2*s.Width && s.Bytes(n) > bytes {
-		s.Basis--
-	}
-	return s
-}
-
-// Bytes returns the memory of a solver of this shape on an operator of order n.
-func (s Shape) Bytes(n int) int64 {
-	const smallMatrices = 32 // that a pass holds or leaves as garbage
-	return 8 * int64(s.Basis) * (2*int64(padded(n)+kernels.BlockStep) + smallMatrices*int64(padded(s.Basis)))
-}
 
 // Krylov is a block Krylov solver in Davidson's form: each pass multiplies the
 // residuals of chosen Ritz pairs, and projects the operator on all it has seen.
@@ -67,48 +44,6 @@ const (
 	independent = 1e-3
 )
 
-// Start is the block from which a [Krylov] solver sets out. The zero value is noise.
-type Start struct {
-	// Corner holds as many vectors as the width, for a corner of the operator, or none.
-	// They are padded with zeros, and a product that costs only the corner's columns extends them.
-	Corner [][]float64
-	// Powers is a number of passes of subspace iteration. They favour the largest |λ|, and need no basis.
-	Powers int
-}
-
-// NewKrylov makes the passes up to the first view.
-func NewKrylov(ctx context.Context, op Operator, shape Shape, start Start, c Config) (*Krylov, error) {
-	k, err := setOut(ctx, op, shape, start, c)
-	if err != nil {
-		return nil, err
-	}
-	return k, k.extend(ctx, shape.Width)
-}
-
-// Dominant returns count orthonormal vectors after that many passes of subspace iteration from noise.
-func Dominant(ctx context.Context, op Operator, count, passes int, c Config) ([][]float64, error) {
-	k, err := setOut(ctx, op, Shape{count, count}, Start{Powers: passes}, c)
-	return k.tall.trim(k.reserve(count)), err
-}
-
-// setOut returns a solver whose first block stands ready after its empty basis.
-func setOut(ctx context.Context, op Operator, shape Shape, start Start, c Config) (*Krylov, error) {
-	k := &Krylov{op: op, shape: shape, tall: newTall(op.N(), 2*shape.Basis, c), small: small{tier: c.Tier, length: padded(shape.Basis)}}
-	k.q, k.aq = make([][]float64, 0, shape.Basis), make([][]float64, 0, shape.Basis)
-	block := k.reserve(shape.Width)
-	for j, v := range start.Corner {
-		copy(block[j], v)
-	}
-	err := k.tall.randomise(ctx, block[len(start.Corner):], 0)
-	if err == nil && len(start.Corner) > 0 {
-		err = k.power(ctx, block)
-	}
-	for ; err == nil && k.Passes < start.Powers; k.Passes++ {
-		err = k.power(ctx, block)
-	}
-	return k, err
-}
-
 // reserve returns the count vectors that stand after the basis. It makes them, and their images, on first use.
 func (k *Krylov) reserve(count int) [][]float64 {
 	end := len(k.q) + count
@@ -119,23 +54,6 @@ func (k *Krylov) reserve(count int) [][]float64 {
 		k.reserved = end
 	}
 	return k.q[len(k.q):end]
-}
-
-// power replaces the first block by an orthonormal basis of its image, filled up with noise.
-func (k *Krylov) power(ctx context.Context, block [][]float64) error {
-	images := k.aq[:len(block)]
-	if err := k.op.MulBlock(ctx, k.tall.trim(images), k.tall.trim(block), coarse); err != nil {
-		return err
-	}
-	dots, err := k.tall.dots(ctx, pairing{images, images})
-	if err != nil {
-		return err
-	}
-	basis := k.small.orthonormal(k.small.units(0, len(block)), nil, k.small.border(nil, dots[0]), len(block), independent, 0)
-	if err := k.tall.combine(ctx, false, combination{block[:len(basis)], images, basis}); err != nil {
-		return err
-	}
-	return k.tall.randomise(ctx, block[len(basis):], ^uint64(k.Passes))
 }
 
 // Vectors implements [Solver]. Where the pairs have converged, it returns the
@@ -211,33 +129,6 @@ func (k *Krylov) directions(refine []int, mixed bool) rows {
 		candidates[j][i] /= k.Residuals[i]
 	}
 	return candidates[:min(len(refine), k.shape.Width)]
-}
-
-// restart shrinks the projected problem to room vectors, before count more are added. It
-// returns the combinations that shrink the basis alike, and refined in the new basis.
-//
-// It keeps the Ritz vectors nearest the ends, and the previous pass's, which
-// carry the momentum of the recurrence (Stathopoulos 2007).
-func (k *Krylov) restart(f Focus, room, count int, refined rows) ([]combination, rows) {
-	wanted := min(f.Top+f.Bottom, len(k.Values))
-	momentum := max(0, min(len(k.previous), count, room-wanted))
-	extra := max(0, min(len(k.Values), room-momentum)-wanted) / 2
-	ends := min(wanted+extra, room)
-	top := (ends*f.Top + (f.Top+f.Bottom)/2) / (f.Top + f.Bottom)
-	kept := slices.Concat(k.vectors[:top], k.vectors[len(k.vectors)-(ends-top):])
-	// What the previous vectors add is small, so it is taken from the dropped Ritz vectors, where nothing cancels.
-	if dropped := k.vectors[top : len(k.vectors)-(ends-top)]; momentum > 0 && len(dropped) > 0 {
-		along := k.small.mulT(k.small.mul(k.previous, k.gram), dropped)
-		along = k.small.orthonormal(along, nil, k.small.units(0, len(dropped)), momentum, independent, 1e-12)
-		kept = append(kept, k.small.mul(along, dropped)...)
-	}
-
-	shrink := []combination{{k.q[:len(kept)], k.q, kept}, {k.aq[:len(kept)], k.aq, kept}}
-	refined = k.small.mulT(k.small.mul(refined, k.gram), kept)
-	k.q, k.aq = k.q[:len(kept)], k.aq[:len(kept)]
-	k.gram, k.quotient, k.square = k.small.project(kept, k.gram), k.small.project(kept, k.quotient), k.small.project(kept, k.square)
-	k.vectors = k.small.units(0, len(kept))
-	return shrink, refined
 }
 
 // extend multiplies the count vectors that stand after the basis, adds them to it, and projects.
