@@ -4,6 +4,9 @@ PREFIX ?= $(HOME)/.local
 TOOLS ?= .tools
 ARGS ?= --n 50000 --link logistic:-5
 
+# The property tests draw from this seed; 0 takes a fresh one.
+export RAPID_SEED ?= 1
+
 # Commands after these build on OpenBLAS: where it is found, or after installing it.
 NATIVE := scripts/with-openblas.sh
 OPENBLAS := scripts/with-openblas.sh --install

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // MaxN is the largest order: the last for which LAPACK's 32-bit integers can index n² entries.
@@ -63,8 +66,8 @@ func Pairs(ctx context.Context, a []float64, n, lo, hi, threads int) (Eigen, err
 		return Eigen{Routine: driver}, err
 	}
 	if n < stagedOrder {
-		// dsyevr's bisection can fail where the range ends among the copies of an eigenvalue.
-		if e, err := callDriver(ctx, slices.Clone(a), n, lo, hi, threads); !errors.Is(err, errFailed) {
+		// Among the copies of an eigenvalue, dsyevr's bisection can fail, and its vectors can lose their orthogonality.
+		if e, err := callDriver(ctx, slices.Clone(a), n, lo, hi, threads); !errors.Is(err, errFailed) && orthonormal(e.Vectors) {
 			return e, err
 		}
 	}
@@ -74,6 +77,24 @@ func Pairs(ctx context.Context, a []float64, n, lo, hi, threads int) (Eigen, err
 	}
 	vectors, err := t.Vectors(ctx, lo, hi)
 	return Eigen{t.Values()[lo:hi], vectors, t.Routine()}, err
+}
+
+// orthonormal tests VᵀV = I on one vector of noise.
+func orthonormal(vectors [][]float64) bool {
+	if len(vectors) == 0 {
+		return true
+	}
+	noise, weights, sum := rand.New(rand.NewPCG(1, 1)), make([]float64, len(vectors)), make([]float64, len(vectors[0]))
+	for k, v := range vectors {
+		weights[k] = 1 + noise.Float64()
+		floats.AddScaled(sum, weights[k], v)
+	}
+	for k, v := range vectors {
+		if !(math.Abs(floats.Dot(sum, v)-weights[k]) <= 1e-13*float64(len(v))) {
+			return false
+		}
+	}
+	return true
 }
 
 // Multiply sets c to the product of the whole matrices a and b. OpenBLAS takes one thread for it, and

@@ -178,6 +178,12 @@ func TestRandomGraphs(t *testing.T) {
 	})
 }
 
+func TestAMatrixWhoseVectorsFromDsyevrAreNotOrthogonal(t *testing.T) {
+	if err := random(40, 0.02, 1).check(t.Context(), 0, 40, 1); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestManyCallersAtOnce(t *testing.T) {
 	var callers sync.WaitGroup
 	for k := range 200 {
