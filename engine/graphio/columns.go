@@ -115,7 +115,7 @@ func isHeader(row scan.Row, body []scan.Row) bool {
 		return body[0].Cell(0) != "" && isText(row.Cell(1)) == isText(row.Cell(2))
 	case row.Cells[0] == "0" && counts(row.Cells[:width(row)]): // pandas' default names
 		return mostly(column(body, 0), isText) && mostly(column(body, 1), isText) && !recurs(row, body)
-	case !isText(row.Cells[0]) || !isText(row.Cells[1]):
+	case !isText(row.Cells[0]) || !isText(row.Cells[1]) || strings.HasPrefix(row.Cell(2), "{"):
 		return false
 	case width(row) > 2 && findName(row.Cells, weightNames[0]) >= 0:
 		return true
@@ -232,7 +232,7 @@ func (c *columns) assignRoles() {
 func (c *columns) firstTwo() [2]int {
 	var free []int
 	for k := range min(usual(c.body, width), 256) {
-		if k != c.weight && (k >= len(c.names) || c.names[k] != "") && mostly(column(c.body, k), func(cell string) bool { return strings.Trim(cell, "<-=>|") != "" }) {
+		if k != c.weight && (k >= len(c.names) || c.names[k] != "") && mostly(column(c.body, k), func(cell string) bool { return strings.Trim(cell, "<-=>|:") != "" }) {
 			free = append(free, k)
 		}
 	}

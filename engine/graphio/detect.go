@@ -25,7 +25,6 @@ var foreign = []struct {
 	{scan.NewPattern(`(?m)^\s*graph\s*\[`), "GML"},
 	{scan.NewPattern(`(?m)^\s*(strict )?(di)?graph( \S+)?\s*\{`), "Graphviz DOT"},
 	{scan.NewPattern(`(?im)^\*(vertices|network)\s`), "a Pajek network"},
-	{scan.NewPattern(`(?m)^p\s+[a-z]+\s+\d+\s+\d+\s*\n(c\b.*\n|\n)*[ae]\s`), "a DIMACS challenge file"},
 	{scan.NewPattern(`^nodedef>`), "a GDF file"},
 	{scan.NewPattern(`^version https://git-lfs`), "a Git LFS pointer and not the data"},
 }

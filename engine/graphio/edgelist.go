@@ -33,6 +33,11 @@ func (r *reader) readEdgeList(ctx context.Context, sample scan.Sample, stated pr
 	if len(l.body) == 0 && stated.nodes == 0 {
 		return input.Errorf("the file lists no edges")
 	}
+	if r.Format == auto && !stated.isList {
+		if err := l.refuseLookalike(sample); err != nil {
+			return err
+		}
+	}
 	if err := l.checkShape(r.Format == auto); err != nil {
 		return err
 	}
@@ -105,7 +110,7 @@ func (l *list) checkShape(guess bool) error {
 		return strings.HasPrefix(row.Cell(2), "{") || isInteger(row.Cell(0)) && isInteger(row.Cell(1)) && slices.ContainsFunc(row.Cells, isText)
 	}
 	if len(widths) > 3 && !mostly(l.body, describes) {
-		return scan.Errorf(line, "the rows have many different lengths, so this is no edge list: use --format metis for METIS, or --format edgelist to take the first two columns")
+		return scan.Errorf(line, "the rows have many different lengths, as in an adjacency list: use --format metis for METIS, or --format edgelist to take the first two columns")
 	}
 	if mostly(append(column(l.body, l.ends[0]), column(l.body, l.ends[1])...), func(cell string) bool {
 		x, ok := scan.Number(cell)
@@ -229,13 +234,13 @@ func (r *reader) reportGuesses(ctx context.Context, sample scan.Sample, l *list,
 	if l.bipartite {
 		r.notice("the file is bipartite, so the nodes of its two columns are kept apart, as \"left 1\" and \"right 1\"")
 	}
-	if l.header != nil || r.Header != auto || rows < 10 {
+	if l.header != nil || r.Header != auto || rows < 4 {
 		return nil
 	}
 	first := l.body[0]
 	a, b := first.Cell(l.ends[0]), first.Cell(l.ends[1])
 	nodes, _ := scan.Integer(a)
-	if edges, _ := scan.Integer(b); edges == rows-1 && nodes >= int64(r.Graph.N()-2) && width(first) == 2 {
+	if edges, _ := scan.Integer(b); rows >= 10 && edges == rows-1 && nodes >= int64(r.Graph.N()-2) && width(first) == 2 {
 		return scan.Errorf(first.From.Line, "this could be an edge, or the numbers of nodes and edges: use --header no or --header yes")
 	}
 	if !isText(a) || !isText(b) || recurs(first, l.body[1:]) {
@@ -243,6 +248,10 @@ func (r *reader) reportGuesses(ctx context.Context, sample scan.Sample, l *list,
 	}
 	degrees, err := r.Graph.Degrees(ctx)
 	if i, j := slices.Index(r.Labels, a), slices.Index(r.Labels, b); err == nil && min(i, j) >= 0 && degrees[i]+degrees[j] == 2 {
+		// Two such nodes are no surprise only in a graph with many leaves.
+		if leaves := scan.Count(degrees, func(degree int32) bool { return degree == 1 }); rows >= max(10, 20*int64(leaves-2)) {
+			return scan.Errorf(first.From.Line, "%.40q and %.40q occur nowhere else, so this could be a header or an edge: use --header yes or --header no", a, b)
+		}
 		r.notice("line %d was read as an edge, though %.40q and %.40q occur nowhere else: if it is a header, use --header yes", first.From.Line, a, b)
 	}
 	return err
