@@ -157,6 +157,7 @@ func (g *geometry) refine(ctx context.Context) (covariances *mat.Dense, err erro
 	switch {
 	case err != nil:
 	case mat.EqualApprox(start, g.estimates[MLE], 1e-12):
+		g.result.Estimator = Corrected
 		g.notice("the graph is too small or too sparse for the likelihood, so mle keeps the corrected positions")
 	case covariances == nil:
 		g.notice("mle gives no covariances under the link %v, which jumps or is too steep", g.link)

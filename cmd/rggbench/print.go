@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"example.com/rggbench/engine/result"
 )
@@ -98,7 +99,7 @@ func (s *sheet) graph(r *result.Result) {
 	if in := r.Input; in != nil {
 		s.row("file", fmt.Sprintf("%s (%s)", in.Path, in.Format))
 	}
-	s.row("graph", humanize.Comma(int64(r.N))+" nodes", humanize.Comma(r.Edges)+" edges",
+	s.row("graph", counted(int64(r.N), "node", "nodes"), counted(r.Edges, "edge", "edges"),
 		"largest degree "+humanize.Comma(int64(r.MaxDegree)), humanize.Comma(int64(r.Isolated))+" isolated")
 }
 
@@ -221,6 +222,14 @@ func (s *sheet) cost(r *result.Result) {
 	if r.PeakBytes > 0 {
 		s.row("peak memory", humanize.IBytes(uint64(r.PeakBytes)))
 	}
+	passes := ""
+	if b.Passes > 0 {
+		passes = " in " + counted(int64(b.Passes), "pass", "passes")
+	}
 	s.row("backend", unless("%s kernels", b.Kernel), unless("%s storage", b.Storage),
-		b.Solver+unless(" in %d passes", b.Passes), b.BLAS, unless("%d threads", b.Threads))
+		b.Solver+passes, b.BLAS, counted(int64(b.Threads), "thread", "threads"))
+}
+
+func counted(count int64, one, many string) string {
+	return humanize.Comma(count) + " " + english.PluralWord(int(count), one, many)
 }

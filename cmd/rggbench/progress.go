@@ -35,7 +35,10 @@ func watch(w io.Writer, status func() (text string, fraction float64)) (stop fun
 	const steps = 1000
 	began, wait := time.Now(), 5*time.Second
 	show := func(text string, fraction float64) {
-		fmt.Fprintf(w, "rggbench: %v: %s, %.0f%%\n", time.Since(began).Round(time.Second), text, 100*fraction)
+		if 0 < fraction && fraction < 1 {
+			text += fmt.Sprintf(", at %d%%", int(100*fraction))
+		}
+		fmt.Fprintf(w, "rggbench: %v: %s\n", time.Since(began).Round(time.Second), text)
 		wait = min(2*wait, time.Minute)
 	}
 	var bar *progressbar.ProgressBar

@@ -21,7 +21,7 @@ type Lanczos struct {
 	pairs []ritzPair
 }
 
-var errBrokenDown = errors.New("eigen: the Lanczos recurrence has broken down")
+var errUndecided = errors.New("eigen: the Lanczos recurrence cannot give the answer")
 
 // LanczosExtremes is [Extremes] by a [Lanczos] solver, for a goal of count pairs. The solver
 // is nil if one of them may be repeated, or they have not converged in mostPasses products.
@@ -29,19 +29,31 @@ func LanczosExtremes(ctx context.Context, op Paired, count int, goal Goal, mostP
 	run, err := newRecurrence(ctx, op, c)
 	l := &Lanczos{run: run, depth: count + 1}
 	for err == nil && l.Passes+l.stride() <= mostPasses {
-		if err = l.Step(ctx, Focus{}); err != nil || len(l.Values) < 2*l.depth {
+		if err = l.Step(ctx, Focus{}); err != nil || len(l.Values) == 0 {
 			continue
 		}
-		wanted := goal(l.Ritz).Indices(len(l.Values))
-		if slices.ContainsFunc(wanted, func(i int) bool { return !l.Converged(i) || !l.pairs[i].whole() }) {
-			continue
+		wanted, filled := goal(l.Ritz).Indices(len(l.Values)), len(l.Values) == 2*l.depth
+		open := slices.ContainsFunc(wanted, func(i int) bool { return !l.Converged(i) || !l.pairs[i].whole() })
+		switch {
+		case !filled && l.Passes > 8*l.depth+32: // there are too few different eigenvalues, so some are repeated
+			err = errUndecided
+		case !filled:
+		case slices.ContainsFunc(wanted, l.split), !open && slices.ContainsFunc(wanted, l.repeated):
+			err = errUndecided
+		case !open:
+			return l, wanted, nil
 		}
-		if slices.ContainsFunc(wanted, l.repeated) {
-			break
-		}
-		return l, wanted, nil
 	}
 	return nil, nil, context.Cause(ctx)
+}
+
+// widestAngle is the most by which the halves of a simple pair may differ.
+const widestAngle = 0.01
+
+// split reports whether pair i is as good as it will get, and its halves are far apart.
+func (l *Lanczos) split(i int) bool {
+	_, rest := l.pairs[i].halves()
+	return l.Residuals[i] <= lockResidual*l.Norm() && l.pairs[i].whole() && rest > widestAngle
 }
 
 // stride is the number of products between views: few enough to lock each pair before its first ghost.
@@ -56,7 +68,7 @@ func (l *Lanczos) Step(ctx context.Context, _ Focus) error {
 		l.Passes++
 	}
 	if l.pairs = l.run.ends(l.run.op.N(), l.depth); l.pairs == nil {
-		return errBrokenDown
+		return errUndecided
 	}
 	l.Values, l.Residuals = make([]float64, len(l.pairs)), make([]float64, len(l.pairs))
 	for i, p := range l.pairs {
@@ -75,7 +87,7 @@ func (l *Lanczos) repeated(i int) bool {
 		}
 	}
 	_, rest := l.pairs[i].halves()
-	return gap <= 2e-6*l.Norm() || rest > min(0.01, 2*l.Residuals[i]/gap)
+	return gap <= 2e-6*l.Norm() || rest > min(widestAngle, 2*l.Residuals[i]/gap)
 }
 
 // Vectors implements [Solver]. It runs the recurrence again, and adds up its vectors a batch at a time.

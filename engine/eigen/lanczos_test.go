@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -60,6 +61,28 @@ func TestLanczosFindsSimpleEigenvaluesAndTheirVectors(t *testing.T) {
 	}
 	if answered < trials*9/10 {
 		t.Errorf("only %d of %d graphs got an answer", answered, trials)
+	}
+}
+
+// counted counts its products.
+type counted struct {
+	Paired
+	products int
+}
+
+func (c *counted) MulPairs(ctx context.Context, y, x []kernels.Pair) error {
+	c.products++
+	return c.Paired.MulPairs(ctx, y, x)
+}
+
+func TestLanczosSoonDeclinesASpectrumOfFewValues(t *testing.T) {
+	grid := networkOf(28, func(i, j int) bool { return j == i+7 || j == i+1 && j%7 != 0 })
+	for _, top := range []int{3, 20} {
+		sparse, _ := grid.beside(grid).beside(network{n: 3000}).operators(fastest(1))["sparse"].(Paired)
+		op := &counted{Paired: sparse}
+		if l, _, err := LanczosExtremes(t.Context(), op, top, Ends(Wanted{Top: top}), 3000, fastest(1)); l != nil || err != nil || op.products > 300 {
+			t.Errorf("top %d: %d products, error %v", top, op.products, err)
+		}
 	}
 }
 

@@ -86,7 +86,7 @@ func Describe(ctx context.Context, m model.Model, threads int) (*Description, er
 
 	out := &Description{
 		Format: Format, N: m.N, D: m.D, Nu: m.Nu, Link: m.Link.String(),
-		EdgeDensity:        op.mean(op.order(0).apply()),
+		EdgeDensity:        min(1, op.mean(op.order(0).apply())),
 		IsolatedShare:      shareWithin(ball, op.dead),
 		Spectrum:           leading(m.D, modes),
 		IsolatedErrorFloor: IsolatedErrorFloor(ball, m.Link),
@@ -110,7 +110,7 @@ func (out *Description) describeDegrees(ball model.Ball, link model.Link, orders
 	coordinate := newQuadrature(ball, link, ball.Gamma(), exact)
 	out.DegreeFunction = Curve{}
 	for _, r := range []float64{0.05, 0.25, 0.5, 0.75, 1} {
-		out.DegreeFunction.set(r, coordinate.mean(r))
+		out.DegreeFunction.set(r, min(1, coordinate.mean(r)))
 	}
 	out.PublishedEigenvalues = make([]float64, orders)
 	coordinate.moments(out.PublishedEigenvalues, 1)
@@ -131,7 +131,7 @@ func (out *Description) describeDegrees(ball model.Ball, link model.Link, orders
 	slices.Sort(degrees)
 	out.DegreeQuantiles = Curve{}
 	for _, share := range []float64{0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99} {
-		out.DegreeQuantiles.set(share, degrees[int(math.Round(share*steps))-1])
+		out.DegreeQuantiles.set(share, min(1, degrees[int(math.Round(share*steps))-1]))
 	}
 }
 
