@@ -4,15 +4,20 @@ import (
 	"context"
 	"math/bits"
 
+	"example.com/rggbench/engine/pages"
 	"example.com/rggbench/engine/sched"
 	"example.com/rggbench/kernels"
 )
 
 // Matrix returns the part of A above the diagonal as n×n numbers, row by row.
-// It writes only the ones, so the pages below the diagonal take no memory.
+// It writes only the ones, so in a large matrix the pages below the diagonal take no memory.
 func Matrix(ctx context.Context, g Graph, threads int) ([]float64, error) {
-	n := g.N()
-	a, readers := make([]float64, n*n), make([]func(row, col int) *kernels.Tile, threads)
+	const hugeUpTo = 6000 // huge pages make the reduction faster, but they span the diagonal
+	n, allocate := g.N(), pages.Make[float64]
+	if n > hugeUpTo {
+		allocate = func(size int) []float64 { return make([]float64, size) }
+	}
+	a, readers := allocate(n*n), make([]func(row, col int) *kernels.Tile, threads)
 	return a, sched.Pass(ctx, threads, Panels(n), func(worker, row int) {
 		if readers[worker] == nil {
 			readers[worker] = g.Tiles()
