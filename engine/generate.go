@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -56,7 +55,7 @@ func Generate(ctx context.Context, m model.Model, files Files, o Options) (*resu
 		return nil, err
 	}
 	if r.Isolated > 0 && graphio.ListsIsolatedAsLoops(files.Graph) {
-		r.Notices = append(r.Notices, fmt.Sprintf("%s lists each isolated node as a loop, which is no edge: there are %d", files.Graph, r.Isolated))
+		j.notice("%s lists each isolated node as a loop, which is no edge: there are %d", files.Graph, r.Isolated)
 	}
 	r.Seconds.Total = time.Since(j.began).Seconds()
 	return r, nil

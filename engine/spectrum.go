@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 
 	"example.com/rggbench/engine/eigen"
 	"example.com/rggbench/engine/estimate"
@@ -26,7 +25,7 @@ func Spectrum(ctx context.Context, s Source, w Wanted, o Options) (*result.Resul
 	return do(ctx, s, o, w.task, func(ctx context.Context, j *job) error {
 		ends := w.among(j.graph.N())
 		if ends != (eigen.Wanted{Top: w.Top, Bottom: w.Bottom}) {
-			j.result.Notices = append(j.result.Notices, fmt.Sprintf("the graph has only %d eigenvalues", j.graph.N()))
+			j.notice("the graph has only %d eigenvalues", j.graph.N())
 		}
 		return j.solve(ctx, func(ctx context.Context, p estimate.Problem) (estimate.Pairs, error) {
 			if w.All {

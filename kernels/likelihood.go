@@ -56,7 +56,7 @@ func (t *Tier) AddWeighted(rows, cols Side, tile *Tile, lookup *Lookup, diagonal
 	}
 }
 
-// featuresAt returns count consecutive features, and groupsAt eight entries of each.
+// featuresAt returns count consecutive features, and groupAt eight entries of the kth.
 func featuresAt(first *float32, count int) []Feature {
 	return unsafe.Slice((*Feature)(unsafe.Pointer(first)), count)
 }

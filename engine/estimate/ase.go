@@ -8,16 +8,14 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"example.com/rggbench/engine/eigen"
 	"example.com/rggbench/engine/result"
 )
 
 // ByMagnitude returns the indices of values by falling |λ|. Of two that are
 // equal to rounding, as in a bipartite graph, the positive one comes first.
 func ByMagnitude(values []float64) []int {
-	order := make([]int, len(values))
-	for k := range order {
-		order[k] = k
-	}
+	order := eigen.Span(0, len(values))
 	size := func(k int) float64 { return math.Abs(values[k]) + 1e-6*values[k] }
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
 	return order

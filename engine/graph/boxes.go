@@ -95,11 +95,11 @@ func (b *boxes) known(row, col int) (k kernels.Known) {
 
 // slots numbers the mixed tiles among that many panels. Any other tile gets the number of the next mixed one.
 func (b *boxes) slots(ctx context.Context, panels, threads int) (slots []int32, count int, err error) {
-	slots, before := make([]int32, triangle(panels)), make([]int32, panels+1)
+	slots, before := make([]int32, sched.Triangle(panels)), make([]int32, panels+1)
 	if err := sched.For(ctx, threads, panels, func(_, col int) {
 		count := int32(0)
 		for row := range col + 1 {
-			if slots[triangle(col)+row] = count; b.fill(row, col) == mixed {
+			if slots[sched.Triangle(col)+row] = count; b.fill(row, col) == mixed {
 				count++
 			}
 		}
@@ -112,7 +112,7 @@ func (b *boxes) slots(ctx context.Context, panels, threads int) (slots []int32, 
 	}
 	return slots, int(before[panels]), sched.For(ctx, threads, panels, func(_, col int) {
 		for row := range col + 1 {
-			slots[triangle(col)+row] += before[col]
+			slots[sched.Triangle(col)+row] += before[col]
 		}
 	})
 }

@@ -60,9 +60,9 @@ func (g *Tiled) pass(ctx context.Context, product *product) error {
 	if g.degrees == nil && product.panels == panels {
 		p.counts = make([]int32, panels*side)
 	}
-	err := sched.Pass(ctx, min(g.config.Threads, 1+triangle(panels)/tilesPerThread), triangle((panels+p.block-1)/p.block), func(id, item int) {
-		col := int((math.Sqrt(float64(8*item+1)) - 1) / 2)
-		p.visitBlock(p.worker(id), (item-triangle(col))*p.block, col*p.block)
+	err := sched.Pass(ctx, min(g.config.Threads, 1+sched.Triangle(panels)/tilesPerThread), sched.Triangle((panels+p.block-1)/p.block), func(id, item int) {
+		row, col := sched.Cell(item)
+		p.visitBlock(p.worker(id), row*p.block, col*p.block)
 	})
 	if err == nil && p.counts != nil {
 		g.degrees = p.counts[:g.n]

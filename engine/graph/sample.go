@@ -35,7 +35,7 @@ func Sample(ctx context.Context, m model.Model, points *mat.Dense, store bool, c
 	if !store {
 		return g, nil
 	}
-	tiles := triangle(Panels(m.N))
+	tiles := sched.Triangle(Panels(m.N))
 	if g.boxes != nil {
 		if g.slots, tiles, err = g.boxes.slots(ctx, Panels(m.N), c.Threads); err != nil {
 			return nil, err

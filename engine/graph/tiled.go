@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"example.com/rggbench/engine/pages"
+	"example.com/rggbench/engine/sched"
 	"example.com/rggbench/kernels"
 )
 
@@ -22,21 +23,19 @@ type Tiled struct {
 }
 
 // PackedBytes returns the size of the stored tiles of n nodes.
-func PackedBytes(n int) int64 { return int64(triangle(Panels(n))) * side * side / 8 }
-
-func triangle(k int) int { return k * (k + 1) / 2 }
+func PackedBytes(n int) int64 { return int64(sched.Triangle(Panels(n))) * side * side / 8 }
 
 // NewPacked returns a stored graph without edges, to be filled before any other use.
 func NewPacked(n int, c Config) *Tiled {
-	return &Tiled{config: c, n: n, store: pages.Make[kernels.Tile](triangle(Panels(n))), buffers: newBuffers(c)}
+	return &Tiled{config: c, n: n, store: pages.Make[kernels.Tile](sched.Triangle(Panels(n))), buffers: newBuffers(c)}
 }
 
 // Upper returns the stored tile of panels row ≤ col. Only pairs i < j < n may be set in it.
 func (g *Tiled) Upper(row, col int) *kernels.Tile {
 	if g.slots != nil {
-		return &g.store[g.slots[triangle(col)+row]]
+		return &g.store[g.slots[sched.Triangle(col)+row]]
 	}
-	return &g.store[triangle(col)+row]
+	return &g.store[sched.Triangle(col)+row]
 }
 
 // Join stores an edge between two different nodes.

@@ -72,8 +72,7 @@ func (g *generator) addScaled() {
 		y, sums, scalar := g.pointer("y"), g.pointer("sums"), g.XMM()
 		g.VMOVD(g.Load(g.Param("shift"), g.GP32()), scalar)
 		shift := g.apply(g.VPBROADCASTD, scalar)
-		at, _ := g.Param("step").Resolve() // a float64 always does
-		step := g.apply(g.VBROADCASTSD, at.Addr)
+		step := g.apply(g.VBROADCASTSD, g.address(g.Param("step")))
 		g.times(tileSide/32, func() {
 			v := vecs(4, func(k int) reg.VecVirtual { return g.apply(g.VPSUBD, shift, g.load(sums.Offset(32*k))) })
 			for pair, interleave := range []func(...Op){g.VPUNPCKLDQ, g.VPUNPCKHDQ} {

@@ -11,6 +11,7 @@ import (
 	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/input"
 	"example.com/rggbench/engine/model"
+	"example.com/rggbench/engine/sched"
 	"example.com/rggbench/engine/theory"
 	"example.com/rggbench/kernels"
 )
@@ -71,7 +72,7 @@ func Refine(ctx context.Context, g graph.Graph, start *mat.Dense, ball model.Bal
 // Bytes bounds the memory that [Refine] takes for n nodes in d dimensions, its results included.
 func Bytes(n, d, threads int) int64 {
 	nodes, dims := int64(graph.Panels(n))*side, int64(d)
-	smooth := nodes * (8*dims*dims + 12*dims + 4*(dims+int64(triangle(d))))
+	smooth := nodes * (8*dims*dims + 12*dims + 4*(dims+int64(sched.Triangle(d))))
 	step := kernels.MarginsBytes(graph.Panels(n), d+1) + nodes*8*(2*dims+8)
 	perThread := 256<<10 + 4*side*(dims+2)*(dims+8+2*longestBlock)
 	return 8*nodes*dims + max(smooth, step) + int64(min(threads, graph.Panels(n)))*perThread

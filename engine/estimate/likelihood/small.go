@@ -8,8 +8,6 @@ import (
 
 // The algebra of one node. At these sizes a library call would cost more than the work.
 
-func triangle(k int) int { return k * (k + 1) / 2 }
-
 func norm(x []float64) float64 { return math.Sqrt(model.Dot(x, x)) }
 
 func scale(x []float64, factor float64) {

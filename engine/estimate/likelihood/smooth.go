@@ -100,7 +100,7 @@ func (p *problem) newSmoothFit() *smoothFit {
 	}
 	s.worker = perWorker(p.Threads, func() *smoothWorker {
 		return &smoothWorker{
-			tiles: p.graph.Tiles(), parts: newPanels(s.block+1, p.d), information: make([]kernels.Feature, triangle(p.d)),
+			tiles: p.graph.Tiles(), parts: newPanels(s.block+1, p.d), information: make([]kernels.Feature, sched.Triangle(p.d)),
 			matrix: newSquare(p.d), score: make([]float64, p.d), move: make([]float64, p.d),
 		}
 	})
@@ -143,7 +143,7 @@ func (s *smoothFit) move(w *smoothWorker, i int, now *stage) float64 {
 	x, matrix, score := s.positions.RawRowView(i), w.matrix, w.score
 	for k := range s.d {
 		for l := range k + 1 {
-			entry := now.informationUnit * float64(w.information[triangle(k)+l][i%side])
+			entry := now.informationUnit * float64(w.information[sched.Triangle(k)+l][i%side])
 			matrix.row(k)[l], matrix.row(l)[k] = entry, entry
 		}
 		score[k] = now.scoreUnit * float64(s.scores[i/side*s.d+k][i%side])

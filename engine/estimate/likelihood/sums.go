@@ -2,7 +2,6 @@ package likelihood
 
 import (
 	"context"
-	"math"
 	"sync/atomic"
 
 	"example.com/rggbench/engine/graph"
@@ -39,10 +38,10 @@ const longestBlock = 8
 func (s *smoothFit) sumScores(ctx context.Context, lookup *kernels.Lookup) error {
 	clear(s.scores)
 	blocks := (s.panels + s.block - 1) / s.block
-	return sched.Pass(ctx, s.Threads, triangle(blocks), func(id, item int) {
+	return sched.Pass(ctx, s.Threads, sched.Triangle(blocks), func(id, item int) {
 		w := s.worker(id)
-		column := int((math.Sqrt(float64(8*item+1)) - 1) / 2)
-		top, left := (item-triangle(column))*s.block, column*s.block
+		down, across := sched.Cell(item)
+		top, left := down*s.block, across*s.block
 		for col := left; col < min(left+s.block, s.panels); col++ {
 			sums := w.parts.of(s.block)
 			for row := top; row < min(top+s.block, col+1) && ctx.Err() == nil; row++ {
@@ -87,14 +86,14 @@ func (s *smoothFit) takeSample(ctx context.Context, now stage) error {
 	}
 	count := graph.Panels(int(min(float64(s.n), wanted)))
 	if s.sample.size = min(s.n, count*side); count*s.d > len(s.sample.points.features) {
-		s.sample.points, s.sample.products = newPanels(count, s.d), newPanels(count, triangle(s.d))
+		s.sample.points, s.sample.products = newPanels(count, s.d), newPanels(count, sched.Triangle(s.d))
 	}
 	return sched.Ranges(ctx, s.Threads, s.sample.size, side, func(_, lo, hi int) {
 		for j := lo; j < hi; j++ {
 			x := s.positions.RawRowView(int(int64(j) * int64(s.n) / int64(s.sample.size)))
 			s.sample.points.set(j, 0, 1, x)
 			for k, xk := range x {
-				s.sample.products.set(j, triangle(k), xk, x[:k+1])
+				s.sample.products.set(j, sched.Triangle(k), xk, x[:k+1])
 			}
 		}
 	})
