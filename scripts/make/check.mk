@@ -2,6 +2,8 @@
 
 LINT := $(TOOLS)/lint/bin
 PACKAGES ?= ./...
+# A cache shared with another checkout replays findings under that one's paths, which the exclusions do not match.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 tracked = $(shell git ls-files --cached --others --exclude-standard $(1))
 
 lint: lint-go lint-scripts ## run go vet, golangci-lint, ruff, mypy and shellcheck
