@@ -2,7 +2,6 @@ package sched
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
 )
 
@@ -48,7 +47,7 @@ func divide(threads, items int) []share {
 }
 
 func run(ctx context.Context, shares []share, work func(worker, item int)) error {
-	drain := func(worker int) {
+	together(ctx, len(shares), func(worker int) {
 		for k := range shares {
 			s := &shares[(worker+k)%len(shares)]
 			for s.next.Load() < s.end && ctx.Err() == nil {
@@ -57,12 +56,6 @@ func run(ctx context.Context, shares []share, work func(worker, item int)) error
 				}
 			}
 		}
-	}
-	var helpers sync.WaitGroup
-	for worker := 1; worker < len(shares); worker++ {
-		helpers.Go(func() { drain(worker) })
-	}
-	drain(0)
-	helpers.Wait()
+	})
 	return context.Cause(ctx)
 }

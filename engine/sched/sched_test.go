@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"runtime/pprof"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -63,5 +65,36 @@ func TestPhaseLabelsAndReportsItsPasses(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+// Each item waits for all the others, so every worker must come, whether it is new or left from the call before.
+func TestWorkersRunSideBySideUnderTheLabelsOfTheirOwnCall(t *testing.T) {
+	const threads = 3
+	for _, phase := range []string{"first", "second"} {
+		var arrived, seen sync.WaitGroup
+		arrived.Add(threads)
+		seen.Add(1)
+		var profile strings.Builder
+		if err := Phase(t.Context(), phase, new(float64), func(ctx context.Context) error {
+			return For(ctx, threads, threads, func(worker, _ int) {
+				arrived.Done()
+				arrived.Wait()
+				if worker == 0 {
+					if err := pprof.Lookup("goroutine").WriteTo(&profile, 1); err != nil {
+						t.Error(err)
+					}
+					seen.Done()
+				}
+				seen.Wait()
+			})
+		}); err != nil {
+			t.Fatal(err)
+		}
+		for stack := range strings.SplitSeq(profile.String(), "\n\n") {
+			if strings.Contains(stack, "sched.run") && !strings.Contains(stack, `"phase":"`+phase+`"`) {
+				t.Errorf("a worker of the phase %s runs as:\n%s", phase, stack)
+			}
+		}
 	}
 }
