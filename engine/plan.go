@@ -121,9 +121,9 @@ func (j *job) planAround(n int, graphBytes int64, storage string, w needs) (Plan
 func (j *job) chooseSolver(n int, w needs) (string, error) {
 	denseUpTo := func(width int) int {
 		if lapack.Backend().Native() {
-			return width * min(32, 16+width/4)
+			return width * 15
 		}
-		return width * 10
+		return width * 8
 	}
 	solver := j.Solver
 	switch {

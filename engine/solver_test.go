@@ -54,6 +54,22 @@ func TestKrylovAndDsyevrChooseTheSameWindows(t *testing.T) {
 	}
 }
 
+// Under a steep link, a negative cluster outweighs the positive neighbour of the window, and can fill a wide block.
+func TestAWideSearchFindsTheGapThatDsyevrDoes(t *testing.T) {
+	for _, m := range []model.Model{
+		{N: 400, D: 6, Link: model.Logistic{R: -20}, Seed: 10},
+		{N: 700, D: 12, Link: model.Threshold{Tau: 0.1}, Seed: 1},
+		{N: 800, D: 6, Link: model.Linear{}, Seed: 2},
+	} {
+		m.Nu = 0.5
+		exact := must(Run(t.Context(), m, Options{Solver: Dsyevr}))
+		if !exact.Cluster.Found {
+			t.Errorf("%v: no cluster to compare", m)
+		}
+		sameGeometry(t, m, must(Run(t.Context(), m, Options{Solver: Krylov})), exact)
+	}
+}
+
 // At this size the search starts from a corner of the graph, which that of Spectrum never does.
 func TestALargeRunHasTheEigenvaluesOfItsSpectrumInAnyStorage(t *testing.T) {
 	if testing.Short() {

@@ -178,6 +178,20 @@ func TestEndsOfRandomGraphsAreThoseOfADenseSolver(t *testing.T) {
 	})
 }
 
+// Three blocks make outliers at both ends, which the polynomial must keep out of the pairs in the noise.
+func TestPairsInTheNoiseBesideOutliers(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 0))
+	g := networkOf(400, func(i, j int) bool { return r.Float64() < [2]float64{0.05, 0.8}[min(1, (j-i)%3)] })
+	spectrum := g.spectrum()
+	for _, w := range []Wanted{{Top: 24}, {Bottom: 9}, {6, 6}} {
+		for _, bytes := range []int64{0, 1 << 30} {
+			if err := check(t.Context(), g, spectrum, w, bytes, fastest(2)); err != nil {
+				t.Errorf("%v in %d bytes: %v", w, bytes, err)
+			}
+		}
+	}
+}
+
 func TestLargestTakesBothSigns(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 0))
 	g := networkOf(300, func(i, j int) bool { return r.Float64() < [2]float64{0.05, 0.5}[min(1, (j-i)%3)] })

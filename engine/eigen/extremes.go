@@ -2,6 +2,7 @@ package eigen
 
 import (
 	"context"
+	"math"
 	"slices"
 )
 
@@ -29,6 +30,23 @@ func (w Wanted) guarded() Wanted {
 		top = min(max(top, 1), spare-1)
 	}
 	return Wanted{w.Top + top, w.Bottom + spare - top}
+}
+
+// withOutliers adds a few pairs that dwarf some wanted one. Each would slow that down, if it had to be found again and again.
+func (w Wanted) withOutliers(r Ritz, wanted []int) Wanted {
+	count, least := len(r.Values), math.Inf(1)
+	for _, i := range wanted {
+		least = min(least, math.Abs(r.Values[i]))
+	}
+	most := min(count, w.Top+w.Bottom+max(4, (w.Top+w.Bottom)/2))
+	outlier := func(i int) bool { return math.Abs(r.Values[i]) > 2*least && !r.Blurred(i) }
+	for w.Top+w.Bottom < most && outlier(w.Top) {
+		w.Top++
+	}
+	for w.Top+w.Bottom < most && outlier(count-1-w.Bottom) {
+		w.Bottom++
+	}
+	return w
 }
 
 // ExtremesShape returns the solver that suits that many wanted pairs within bytes, or the smallest if none fits.
@@ -75,7 +93,8 @@ func Extremes(ctx context.Context, s Solver, goal Goal, mostPasses int) ([]int, 
 			return nil, view.Unconverged(wanted)
 		}
 		g, top := w.guarded().Within(count), min(w.Top, count)
-		f := Focus{Top: g.Top, Bottom: g.Bottom}
+		kept := g.withOutliers(view, wanted)
+		f := Focus{Top: kept.Top, Bottom: kept.Bottom, Until: mostPasses}
 		// An end whose wanted pairs are done needs its guards no more.
 		if slices.ContainsFunc(wanted[:top], open) {
 			f.Refine = Span(0, g.Top)

@@ -6,27 +6,20 @@ import (
 	"slices"
 )
 
-// Recurrent is an operator whose products cost less than keeping a basis does,
-// as a sparse matrix's do. The solver then applies a polynomial between passes.
-type Recurrent interface {
-	// Recur replaces each x[k] by about t(steps), where t(−1) = 0, t(0) = x[k] and
-	// t(s+1) = a·A·t(s) + b·t(s) + c·t(s−1) + d·x[k], with (a, b, c, d) = terms(k, s).
-	Recur(ctx context.Context, x [][]float64, steps int, terms func(k, step int) [4]float64) error
+// A filter applies a polynomial between passes, where products cost less than keeping a basis does.
+type filter interface {
+	// plan returns the polynomial for these pairs, or nil if plain residuals serve better.
+	plan(k *Krylov, f Focus) *polynomial
+	// apply turns a block of residuals into corrections, and leaves at its start the count that are worth
+	// adding to the basis. Deflated holds the vectors that p names, as coefficients of the basis.
+	apply(ctx context.Context, k *Krylov, block [][]float64, p *polynomial, deflated rows) (count int, err error)
 }
 
-// filter remembers how far the spectrum reaches.
-type filter struct {
-	high, low reach
-}
-
-// reach is the outermost Ritz value seen at one end, signed so that more is further out.
-type reach struct{ value, residual float64 }
-
-func (r *reach) see(value, residual float64) float64 {
-	if value > r.value || r.residual == 0 {
-		*r = reach{value, residual}
+func filterFor(op Operator) filter {
+	if recurrent, ok := op.(Recurrent); ok {
+		return &recurrentFilter{op: recurrent}
 	}
-	return r.value + r.residual
+	return new(deflatingFilter)
 }
 
 // polynomial turns residuals into corrections. Adding its correction to a Ritz
@@ -34,6 +27,9 @@ func (r *reach) see(value, residual float64) float64 {
 type polynomial struct {
 	steps   int
 	targets []target
+	deflate []int   // the pairs to keep out of it
+	rate    float64 // the growth of a usual target, if rounding must keep up with it
+	blocks  int     // how many blocks the basis needs beyond the focus, if fewer than usual
 }
 
 // target maps the eigenvalues that one Ritz vector should lose to [−1, 1].
@@ -42,43 +38,51 @@ type target struct {
 	at             float64 // the image of its own value, 1 or more
 }
 
-// plan returns the polynomial for the next pass, or nil if plain residuals serve better.
-func (f *filter) plan(k *Krylov, focus Focus) *polynomial {
+// growth returns the logarithm of the factor by which each step favours an eigenvalue.
+func (t target) growth(value float64) float64 {
+	return math.Acosh(max(1, math.Abs((value-t.centre)/t.radius)))
+}
+
+// aim returns the polynomial, as yet of no steps, that damps the spectrum from the first value
+// outside the focus to its far end, which is high or low. It returns nil if a pair has no use for one.
+//
+// Where the first unwanted value is very near, the damping starts further in, so that each pair gains
+// something in that many steps. Otherwise every peak of the polynomial would be about as high as the pair.
+func aim(r Ritz, f Focus, high, low, steps float64) *polynomial {
 	const (
-		plainPasses = 3    // to learn where the spectrum ends
-		usefulGain  = 1e3  // beyond this, the eigenvalues that are not damped limit a pass
-		safeGain    = 1e10 // on pairs already found, whose rounding errors it magnifies
-		mostSteps   = 48
+		headway     = 0.35 // how far toward a pair the first unwanted eigenvalue is taken to lie, at most
+		leastGrowth = 1.5
 	)
-	last := len(k.Values) - 1
-	high, low := f.high.see(k.Values[0], k.Residuals[0]), -f.low.see(-k.Values[last], k.Residuals[last])
-	refine := focus.Refine[:min(len(focus.Refine), k.shape.Width)]
-	if _, ok := k.op.(Recurrent); !ok || k.Passes < plainPasses || len(refine) == 0 {
+	last := len(r.Values) - 1
+	if len(f.Refine) == 0 || f.Top+f.Bottom > last {
 		return nil
 	}
-	steps, slowest := float64(min(mostSteps, 1<<min(k.Passes-1, 8))), math.Inf(1)
 	p := new(polynomial)
-	for _, i := range refine {
-		far, cut, near := low, focus.Top, high
-		if i >= focus.Top {
-			far, cut, near = high, last-focus.Bottom, low
+	for _, i := range f.Refine {
+		far, cut, outward := low, f.Top, 1.0
+		if i >= f.Top {
+			far, cut, outward = high, last-f.Bottom, -1
 		}
-		if cut < 0 || cut > last || k.Residuals[i] <= resolution*k.Norm() {
+		edge := r.Values[cut] + outward*min(r.Residuals[cut], headway*math.Abs(r.Values[i]-r.Values[cut]))
+		radius := outward * min(outward*(edge-far)/2, outward*(r.Values[i]-far)/(1+math.Cosh(leastGrowth/steps)))
+		t := target{centre: far + radius, radius: radius}
+		t.at = (r.Values[i] - t.centre) / t.radius
+		if usable := t.at >= 1 && t.at < 1e6 && outward*t.radius > 0 && r.Residuals[i] > resolution*r.Norm(); !usable {
 			return nil
 		}
-		t := target{centre: (k.Values[cut] + far) / 2, radius: (k.Values[cut] - far) / 2}
-		t.at = (k.Values[i] - t.centre) / t.radius
-		if usable := t.at >= 1 && t.at < 1e6; !usable {
-			return nil
-		}
-		own, outermost := math.Acosh(t.at), math.Acosh(max(t.at, (near-t.centre)/t.radius))
-		steps, slowest = min(steps, math.Log(safeGain)/(outermost-own)), min(slowest, own)
 		p.targets = append(p.targets, t)
 	}
-	if p.steps = int(min(steps, math.Log(usefulGain)/slowest)); p.steps < 1 {
-		return nil
-	}
 	return p
+}
+
+// rates returns the growth of each target, the slowest first.
+func (p *polynomial) rates() []float64 {
+	rates := make([]float64, len(p.targets))
+	for k, t := range p.targets {
+		rates[k] = math.Acosh(t.at)
+	}
+	slices.Sort(rates)
+	return rates
 }
 
 // terms is the recurrence of (Tₛ₊₁(x) − Tₛ₊₁(at))/((x − at)·Tₛ(at)), with x the mapped operator.
@@ -90,19 +94,42 @@ func (p *polynomial) terms(k, step int) [4]float64 {
 	return [4]float64{a, -a * t.centre, -ratio(step - 1), 2}
 }
 
-// accelerate applies p to a block of residuals, and leaves at its start the count vectors that this adds to the basis.
-func (k *Krylov) accelerate(ctx context.Context, block [][]float64, p *polynomial) (count int, err error) {
-	op, _ := k.op.(Recurrent)
-	if err := op.Recur(ctx, k.tall.trim(block), p.steps, p.terms); err != nil {
-		return 0, err
+// tolerance is the rounding that a correction can bear after that many steps, which is about its own error.
+func (p *polynomial) tolerance(steps int) float64 {
+	return min(coarse, max(fine, 5/math.Cosh(p.rate*float64(steps))))
+}
+
+// reaches remembers the outermost value that each place of the view has held, counted from one end.
+// Restarts lose them, but none is beyond the eigenvalue of its place.
+type reaches []reach
+
+// A reach is signed so that more is further out.
+type reach struct{ value, residual float64 }
+
+// see takes in a view, from its top for sign 1 and from its bottom for −1.
+func (seen *reaches) see(r Ritz, sign float64) {
+	for depth := range r.Values {
+		i := fromEnd(r, sign, depth)
+		if now := (reach{sign * r.Values[i], r.Residuals[i]}); depth == len(*seen) {
+			*seen = append(*seen, now)
+		} else if now.value > (*seen)[depth].value {
+			(*seen)[depth] = now
+		}
 	}
-	// Most of the result may lie in the basis already. That must go before the operator rounds it.
-	old, all := len(k.q), k.q[:len(k.q)+len(block)]
-	dots, err := k.tall.dots(ctx, pairing{block, all})
-	if err != nil {
-		return 0, err
+}
+
+// beyond returns about how far the spectrum reaches without that many eigenvalues.
+func (seen reaches) beyond(depth int) float64 {
+	bound := math.Inf(1)
+	for _, r := range seen[:min(len(seen), depth+1)] {
+		bound = min(bound, r.value+r.residual)
 	}
-	gram := k.small.border(k.small.mul(k.small.units(0, old), k.gram), dots[0])
-	fresh := k.small.orthonormal(k.small.units(old, len(all)), k.vectors, gram, len(block), 10*resolution, 0)
-	return len(fresh), k.tall.combine(ctx, true, combination{block[:len(fresh)], slices.Clone(all), fresh})
+	return bound
+}
+
+func fromEnd(r Ritz, sign float64, depth int) int {
+	if sign > 0 {
+		return depth
+	}
+	return len(r.Values) - 1 - depth
 }

@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -38,6 +39,8 @@ type Krylov struct {
 const (
 	// coarse is the rounding of a new vector. It is near what a pass gains on a well separated pair.
 	coarse = 0.05
+	// fine is the rounding of one that has gained more. It costs a dense product twice as much.
+	fine = 1e-3
 	// resolution times ‖A‖ is the least residual that differences of squares can show.
 	resolution = 1e-7
 	// independent is the share of its norm that a vector must add to the basis.
@@ -47,6 +50,7 @@ const (
 // reserve returns the count vectors that stand after the basis. It makes them, and their images, on first use.
 func (k *Krylov) reserve(count int) [][]float64 {
 	end := len(k.q) + count
+	k.small.used = padded(end)
 	if more := end - k.reserved; more > 0 {
 		fresh := k.tall.zeros(2 * more)
 		copy(k.q[k.reserved:end], fresh[:more])
@@ -74,32 +78,23 @@ func (k *Krylov) Vectors(ctx context.Context, indices []int) ([][]float64, error
 
 // Step implements [Solver]. If the pairs to refine have no residual left, it looks for others with fresh noise.
 func (k *Krylov) Step(ctx context.Context, f Focus) error {
-	plan := k.filter.plan(k, f)
+	first := f.Refine[:min(len(f.Refine), k.shape.Width)]
+	plan := k.filter.plan(k, Focus{first, f.Top, f.Bottom, f.Until})
 	directions := k.directions(f.Refine, plan == nil)
-	count := len(directions)
-	if count == 0 {
-		count = k.shape.Width
-	}
-	// The residual of the Ritz vector Qs is AQs − θQs.
-	onImages := k.small.mul(directions, k.vectors)
-	for _, d := range directions {
-		for j, value := range k.Values {
-			d[j] *= -value
-		}
-	}
-	expansion := combination{src: slices.Concat(k.q, k.aq)}
-	for j, onBasis := range k.small.mul(directions, k.vectors) {
-		expansion.coefficients = append(expansion.coefficients, slices.Concat(onBasis[:len(k.q)], onImages[j][:len(k.q)]))
-	}
+	expansion, count := k.residualsAlong(directions), cmp.Or(len(directions), k.shape.Width)
 
-	refined := pick(k.vectors, f.Refine[:min(len(f.Refine), k.shape.Width)])
-	var shrink []combination
 	// A narrow block gains little from a large basis, whose projected problem would cost more than its product.
-	if room := min(k.shape.Basis, f.Top+f.Bottom+max(12, 5*count)) - count; len(k.q) > room {
-		shrink, refined = k.restart(f, room, count, refined)
+	followed, blocks := pick(k.vectors, first), 5
+	if plan != nil {
+		followed, blocks = append(followed, pick(k.vectors, plan.deflate)...), cmp.Or(plan.blocks, blocks)
 	}
-	k.previous = refined
-	block := k.reserve(count)
+	var shrink []combination
+	if room := min(k.shape.Basis, f.Top+f.Bottom+max(12, blocks*count)) - count; len(k.q) > room {
+		shrink, followed = k.restart(f, room, count, followed)
+	}
+	k.previous = followed[:len(first)]
+
+	block, tolerance := k.reserve(count), coarse
 	expansion.dst = block[:len(directions)]
 	err := k.tall.combine(ctx, shrink != nil, append(shrink, expansion)...)
 	switch {
@@ -107,12 +102,29 @@ func (k *Krylov) Step(ctx context.Context, f Focus) error {
 	case len(directions) == 0:
 		err = k.tall.randomise(ctx, block, uint64(k.Passes))
 	case plan != nil:
-		count, err = k.accelerate(ctx, block, plan)
+		tolerance = plan.tolerance(plan.steps)
+		count, err = k.filter.apply(ctx, k, block, plan, followed[len(first):])
 	}
 	if err != nil {
 		return err
 	}
-	return k.extend(ctx, count)
+	return k.extend(ctx, count, tolerance)
+}
+
+// residualsAlong returns the combination, as yet with no destination, that mixes the residuals in these
+// directions, which it overwrites. The residual of the Ritz vector Qs is AQs − θQs.
+func (k *Krylov) residualsAlong(directions rows) combination {
+	onImages := k.small.mul(directions, k.vectors)
+	for _, d := range directions {
+		for j, value := range k.Values {
+			d[j] *= -value
+		}
+	}
+	c := combination{src: slices.Concat(k.q, k.aq)}
+	for j, onBasis := range k.small.mul(directions, k.vectors) {
+		c.coefficients = append(c.coefficients, slices.Concat(onBasis[:len(k.q)], onImages[j][:len(k.q)]))
+	}
+	return c
 }
 
 // directions returns unit vectors in the span of the residuals to refine, as
@@ -132,12 +144,12 @@ func (k *Krylov) directions(refine []int, mixed bool) rows {
 }
 
 // extend multiplies the count vectors that stand after the basis, adds them to it, and projects.
-func (k *Krylov) extend(ctx context.Context, count int) error {
+func (k *Krylov) extend(ctx context.Context, count int, tolerance float64) error {
 	old := len(k.q)
 	k.q, k.aq = k.q[:old+count], k.aq[:old+count]
 	if count > 0 {
 		block, images := k.q[old:], k.aq[old:]
-		if err := k.op.MulBlock(ctx, k.tall.trim(images), k.tall.trim(block), coarse); err != nil {
+		if err := k.op.MulBlock(ctx, k.tall.trim(images), k.tall.trim(block), tolerance); err != nil {
 			return err
 		}
 		dots, err := k.tall.dots(ctx, pairing{block, k.q}, pairing{images, k.q}, pairing{images, k.aq})

@@ -3,11 +3,11 @@ package eigen
 import "slices"
 
 // restart shrinks the projected problem to room vectors, before count more are added. It
-// returns the combinations that shrink the basis alike, and refined in the new basis.
+// returns the combinations that shrink the basis alike, and the followed vectors in the new basis.
 //
 // It keeps the Ritz vectors nearest the ends, and the previous pass's, which
 // carry the momentum of the recurrence (Stathopoulos 2007).
-func (k *Krylov) restart(f Focus, room, count int, refined rows) ([]combination, rows) {
+func (k *Krylov) restart(f Focus, room, count int, followed rows) ([]combination, rows) {
 	wanted := min(f.Top+f.Bottom, len(k.Values))
 	momentum := max(0, min(len(k.previous), count, room-wanted))
 	extra := max(0, min(len(k.Values), room-momentum)-wanted) / 2
@@ -22,9 +22,9 @@ func (k *Krylov) restart(f Focus, room, count int, refined rows) ([]combination,
 	}
 
 	shrink := []combination{{k.q[:len(kept)], k.q, kept}, {k.aq[:len(kept)], k.aq, kept}}
-	refined = k.small.mulT(k.small.mul(refined, k.gram), kept)
+	followed = k.small.mulT(k.small.mul(followed, k.gram), kept)
 	k.q, k.aq = k.q[:len(kept)], k.aq[:len(kept)]
 	k.gram, k.quotient, k.square = k.small.project(kept, k.gram), k.small.project(kept, k.quotient), k.small.project(kept, k.square)
 	k.vectors = k.small.units(0, len(kept))
-	return shrink, refined
+	return shrink, followed
 }

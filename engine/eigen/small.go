@@ -24,7 +24,12 @@ type rows = [][]float64
 type small struct {
 	tier    *kernels.Tier
 	length  int
+	used    int // entries of a row that may differ from zero, padded
 	weights kernels.Weights
+}
+
+func newSmall(tier *kernels.Tier, length int) small {
+	return small{tier: tier, length: padded(length), used: padded(length)}
 }
 
 func (s *small) zeros(count int) rows { return split(make([]float64, count*s.length), count) }
@@ -52,7 +57,7 @@ func (s *small) mul(a, b rows) rows {
 	product := s.zeros(len(a))
 	if len(b) > 0 {
 		s.weights = s.weights.Arrange(a, len(b))
-		s.tier.Combine(product, b, s.weights, 0, s.length)
+		s.tier.Combine(product, b, s.weights, 0, s.used)
 	}
 	return product
 }
@@ -60,7 +65,7 @@ func (s *small) mul(a, b rows) rows {
 // mulT returns a·bᵀ.
 func (s *small) mulT(a, b rows) rows {
 	product := s.zeros(len(a))
-	s.tier.Dots(product, a, b, 0, s.length)
+	s.tier.Dots(product, a, b, 0, s.used)
 	return product
 }
 
@@ -135,7 +140,7 @@ func Span(lo, hi int) []int {
 func (s *small) eigen(ctx context.Context, m rows) ([]float64, rows, error) {
 	n := len(m)
 	a := slices.Concat(window(m, 0, n)...)
-	if n > 100 {
+	if n > 40 {
 		e, err := lapack.Pairs(ctx, a, n, 0, n, 1)
 		return e.Values, e.Vectors, err
 	}

@@ -3,6 +3,7 @@ package eigen
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"example.com/rggbench/kernels"
 )
@@ -34,6 +35,7 @@ type Solver interface {
 type Focus struct {
 	Refine      []int // the pairs to improve, the most urgent first
 	Top, Bottom int   // how many pairs matter at each end
+	Until       int   // the pass by which the step must end
 }
 
 // Ritz is a solver's view of the spectrum. An eigenvalue lies within each
@@ -42,6 +44,7 @@ type Ritz struct {
 	Values    []float64 // descending
 	Residuals []float64 // ‖Av − λv‖
 	Passes    int       // over the whole operator
+	Head      int       // the passes before the last of the start joined
 	Exact     bool      // the values are all the eigenvalues
 }
 
@@ -53,6 +56,9 @@ func (r Ritz) Norm() float64 { return max(r.Values[0], -r.Values[len(r.Values)-1
 
 // Converged reports whether pair i has a residual of at most 10⁻⁶‖A‖.
 func (r Ritz) Converged(i int) bool { return r.Exact || r.Residuals[i] <= 1e-6*r.Norm() }
+
+// Blurred reports whether pair i is still so wide a mix that it tells not even the sign of an eigenvalue.
+func (r Ritz) Blurred(i int) bool { return r.Residuals[i] > math.Abs(r.Values[i]) }
 
 // Unconverged returns the error of giving up on these pairs.
 func (r Ritz) Unconverged(indices []int) error {

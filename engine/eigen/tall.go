@@ -29,7 +29,7 @@ func newTall(n, vectors int, c Config) *tall {
 	if length%512 == 0 {
 		length += kernels.BlockStep // or all vectors would compete for the same cache sets
 	}
-	chunk := min(length, padded(max(128, cacheDoubles/vectors)))
+	chunk := min(length, padded(max(512, cacheDoubles/vectors)))
 	return &tall{Config: c, n: n, length: length, chunk: chunk, spare: make([][][]float64, c.Threads)}
 }
 
@@ -72,11 +72,19 @@ func (t *tall) dots(ctx context.Context, pairings ...pairing) ([]rows, error) {
 	chunks := (t.length + t.chunk - 1) / t.chunk
 	parts := max(1, min(chunks, mostParts, 4*t.length/size))
 	partial := split(make([]float64, parts*size), parts)
-	err := sched.For(ctx, t.threads(size), parts, func(_, part int) {
-		out := unpack(partial[part])
+	// Where that leaves few, the threads also share out the columns of each, which changes no sum.
+	threads := t.threads(size)
+	slabs := min(threads, (4*threads+parts-1)/parts)
+	err := sched.For(ctx, threads, parts*slabs, func(_, item int) {
+		part, slab := item/slabs, item%slabs
+		out, right := unpack(partial[part]), make([][][]float64, len(pairings))
+		for k, p := range pairings {
+			bound := func(slab int) int { return min(len(p.b), (len(p.b)+3)/4*slab/slabs*4) }
+			out[k], right[k] = window(out[k], bound(slab), bound(slab+1)), p.b[bound(slab):bound(slab+1)]
+		}
 		for c := chunks * part / parts; c < chunks*(part+1)/parts && ctx.Err() == nil; c++ {
 			for k, p := range pairings {
-				t.Tier.Dots(out[k], p.a, p.b, c*t.chunk, min(t.length, (c+1)*t.chunk))
+				t.Tier.Dots(out[k], p.a, right[k], c*t.chunk, min(t.length, (c+1)*t.chunk))
 			}
 		}
 	})
@@ -127,13 +135,25 @@ func (t *tall) combine(ctx context.Context, inPlace bool, combinations ...combin
 	})
 }
 
+// project sets each dst[j] to the part of vectors[j] in the span of the orthonormal onto, if there is any.
+func (t *tall) project(ctx context.Context, dst, vectors, onto [][]float64) error {
+	if len(onto) == 0 {
+		return nil
+	}
+	dots, err := t.dots(ctx, pairing{vectors, onto})
+	if err != nil {
+		return err
+	}
+	return t.combine(ctx, false, combination{dst, onto, dots[0]})
+}
+
 // orthonormalise runs Gram–Schmidt on vectors that are far from dependent.
 func (t *tall) orthonormalise(ctx context.Context, vectors [][]float64) error {
 	dots, err := t.dots(ctx, pairing{vectors, vectors})
 	if err != nil {
 		return err
 	}
-	s := small{tier: t.Tier, length: padded(len(vectors))}
+	s := newSmall(t.Tier, len(vectors))
 	basis := s.orthonormal(s.units(0, len(vectors)), nil, s.border(nil, dots[0]), len(vectors), 0, 0)
 	return t.combine(ctx, true, combination{vectors[:len(basis)], vectors, basis})
 }

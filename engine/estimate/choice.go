@@ -41,18 +41,20 @@ func (c *choice) doubt(i int) float64 {
 	if c.Converged(i) {
 		return 0
 	}
-	return c.Residuals[i] * (1 + 2/float64(c.Passes))
+	return c.Residuals[i] * (1 + 2/float64(c.Passes-c.Head))
 }
 
-// rough lists the pairs of a window, and λ₀, that have not converged. The others
-// have an angle of at most 1.5·10⁻³ to the eigenspace, and an error in the eigenvalue of its square times the gap.
+// angle is the most by which a converged vector misses its eigenspace. The error in its eigenvalue is its square times the gap.
+const angle = 1.5e-3
+
+// rough lists the pairs of a window, and λ₀, that have not converged.
 func (c *choice) rough(w span) []int {
 	return slices.DeleteFunc(append(eigen.Span(w.lo, w.hi), 0), func(i int) bool {
 		gap := c.score(w)
 		if i == 0 {
 			gap = max(gap, c.Values[0]-c.Values[1])
 		}
-		return c.Converged(i) || c.Residuals[i] <= 1.5e-3*gap
+		return c.Converged(i) || c.Residuals[i] <= angle*gap
 	})
 }
 
@@ -133,26 +135,33 @@ func (c *choice) filled(indices []int) []int {
 	return distinct(slices.Concat(indices, c.outermostFirst(eigen.Span(0, len(c.Values)))))
 }
 
-// focus refines the open pairs. It uses the whole width, in which rivals can
-// show, while a window is rough or an open pair is still a blur of the interior.
+// narrow is a width at which a pass costs little more than its product.
+const narrow = 8
+
+// focus refines the open pairs. While a window is rough, or an open pair is still a blur of the interior, it
+// adds others, in which rivals can show: all that a narrow block holds, or in a wide one a few that are rough.
 func (c *choice) focus(open []int, width int) eigen.Focus {
 	open = distinct(open)
-	blurred := func(i int) bool { return c.Residuals[i] > math.Abs(c.Values[i]) }
-	f := eigen.Focus{Refine: slices.DeleteFunc(slices.Clone(open), blurred)}
-	if len(f.Refine) < len(open) || len(c.rough(c.linear))+len(c.rough(c.published)) > 0 {
-		f.Refine = slices.DeleteFunc(c.filled(f.Refine), c.Converged)
+	f := eigen.Focus{Refine: slices.DeleteFunc(slices.Clone(open), c.Blurred)}
+	if sharp := len(f.Refine); sharp < len(open) || len(c.rough(c.linear))+len(c.rough(c.published)) > 0 {
+		f.Refine = slices.DeleteFunc(c.filled(f.Refine), func(i int) bool {
+			return c.Converged(i) || width > narrow && c.Residuals[i] <= angle*c.score(c.linear) && !slices.Contains(open, i)
+		})
+		if width > narrow {
+			f.Refine = f.Refine[:min(len(f.Refine), max(narrow, sharp+min(4, len(open)-sharp)))]
+		}
 	}
 	// Alone, a value at the edge of the noise can settle on an eigenvalue short of the outermost.
 	count := len(c.Values)
 	for _, i := range open {
 		for step := 1; step <= 3 && len(f.Refine) < 4; step++ {
-			if next := i + step*cmp.Compare(count, 2*i); next >= 0 && next < count && !c.Converged(next) {
+			if next := i + step*cmp.Compare(c.Values[i], 0); next >= 0 && next < count && !c.Converged(next) {
 				f.Refine = distinct(append(f.Refine, next))
 			}
 		}
 	}
 	for _, i := range slices.Concat(c.shown(), f.Refine[:min(width, len(f.Refine))]) {
-		if 2*i < count {
+		if c.Values[i] > 0 {
 			f.Top = max(f.Top, i+1)
 		} else {
 			f.Bottom = max(f.Bottom, count-i)

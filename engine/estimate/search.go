@@ -105,7 +105,11 @@ func (p Problem) search(ctx context.Context, q Query) (eigen.Solver, *choice, er
 		if c.Passes >= p.passes(mostPasses) {
 			return nil, nil, c.Unconverged(distinct(open))
 		}
-		if err := s.Step(ctx, c.focus(open, shape.Width)); err != nil {
+		focus := c.focus(open, shape.Width)
+		if focus.Until = p.passes(mostPasses); !c.isCluster {
+			focus.Until = min(focus.Until, patience)
+		}
+		if err := s.Step(ctx, focus); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -12,9 +12,12 @@ import (
 // start returns the cheapest way to the first view of a search.
 func (p Problem) start(ctx context.Context, q Query, shape eigen.Shape) (s eigen.Start, err error) {
 	// Passes without a basis converge more slowly, and serve where a product costs less than a basis does.
-	const nodesPerVector = 128
-	s.Powers = 1
-	if p.Graph.Storage() != graph.StorageSparse && p.Graph.N() <= nodesPerVector*shape.Basis {
+	switch n := p.Graph.N(); {
+	case p.Graph.Storage() == graph.StorageSparse || n > 128*shape.Basis:
+		s.Powers = 1
+	case shape.Width > narrow && n <= 200*shape.Width:
+		s.Powers, s.Momentum = 8, true
+	default:
 		s.Powers = 4
 	}
 	if s.Corner, err = p.cornerVectors(ctx, q, shape.Width); s.Corner != nil {

@@ -43,7 +43,7 @@ func (g *Tiled) MulBlock(ctx context.Context, y, x [][]float64, tolerance float6
 	if err != nil {
 		return err
 	}
-	if err := g.eachPanel(ctx, func(w *worker, panel int) {
+	if err := g.eachPanel(ctx, len(x), func(w *worker, panel int) {
 		clear(p.sumsOf(panel))
 		if panel < p.panels {
 			p.round(g.config.Tier, w, x, panel)
@@ -58,7 +58,7 @@ func (g *Tiled) MulBlock(ctx context.Context, y, x [][]float64, tolerance float6
 	for at, sums := range p.uniform {
 		shifts[at%p.width] += sums.Empty
 	}
-	return g.eachPanel(ctx, func(w *worker, panel int) {
+	return g.eachPanel(ctx, len(x), func(w *worker, panel int) {
 		sums, at := p.sumsOf(panel), 0
 		for k := range y {
 			total := &w.total
@@ -75,10 +75,10 @@ func (g *Tiled) MulBlock(ctx context.Context, y, x [][]float64, tolerance float6
 	})
 }
 
-func (g *Tiled) eachPanel(ctx context.Context, work func(w *worker, panel int)) error {
-	const panelsPerThread = 32 // fewer do not repay waking a core
+func (g *Tiled) eachPanel(ctx context.Context, vectors int, work func(w *worker, panel int)) error {
+	const piecesPerThread = 64 // panels of a vector; fewer do not repay a second core
 	panels := Panels(g.n)
-	return sched.Ranges(ctx, min(g.config.Threads, 1+panels/panelsPerThread), panels, 4, func(id, lo, hi int) {
+	return sched.Ranges(ctx, min(g.config.Threads, 1+panels*vectors/piecesPerThread), panels, 1+16/(1+vectors), func(id, lo, hi int) {
 		for panel := lo; panel < hi; panel++ {
 			work(g.buffers.worker(id), panel)
 		}
@@ -99,7 +99,7 @@ func (g *Tiled) plan(ctx context.Context, x [][]float64, tolerance float64) (*pr
 	type measure struct{ step, square float64 }
 	panels := Panels(g.n)
 	measures := make([]measure, panels*len(x))
-	if err := g.eachPanel(ctx, func(w *worker, panel int) {
+	if err := g.eachPanel(ctx, len(x), func(w *worker, panel int) {
 		for k := range x {
 			m := &measures[k*panels+panel]
 			m.step, m.square = g.config.Tier.Measure(panelOf(x[k], panel, &w.spare), &w.round)
