@@ -43,16 +43,16 @@ func (t target) growth(value float64) float64 {
 	return math.Acosh(max(1, math.Abs((value-t.centre)/t.radius)))
 }
 
+// leastGrowth is that of the slowest pair over a polynomial of full length.
+const leastGrowth = 1.5
+
 // aim returns the polynomial, as yet of no steps, that damps the spectrum from the first value
 // outside the focus to its far end, which is high or low. It returns nil if a pair has no use for one.
 //
 // Where the first unwanted value is very near, the damping starts further in, so that each pair gains
 // something in that many steps. Otherwise every peak of the polynomial would be about as high as the pair.
 func aim(r Ritz, f Focus, high, low, steps float64) *polynomial {
-	const (
-		headway     = 0.35 // how far toward a pair the first unwanted eigenvalue is taken to lie, at most
-		leastGrowth = 1.5
-	)
+	const headway = 0.35 // how far toward a pair the first unwanted eigenvalue is taken to lie, at most
 	last := len(r.Values) - 1
 	if len(f.Refine) == 0 || f.Top+f.Bottom > last {
 		return nil

@@ -51,7 +51,8 @@ func (d *deflatingFilter) plan(k *Krylov, f Focus) *polynomial {
 		return nil
 	}
 	p.rate = p.rates()[len(p.targets)/2]
-	p.steps = min(int(min(mostSteps, math.Log(usefulGain)/p.rate)), f.Until-k.Passes-1)
+	enough := math.Log(1.3*f.Gain) * mostSteps / leastGrowth
+	p.steps = min(int(min(mostSteps, math.Log(usefulGain)/p.rate, max(0, enough))), f.Until-k.Passes-1)
 	if p.blocks = 1; p.rate < slowRate {
 		p.blocks = 2
 	}

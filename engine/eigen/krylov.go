@@ -79,7 +79,9 @@ func (k *Krylov) Vectors(ctx context.Context, indices []int) ([][]float64, error
 // Step implements [Solver]. If the pairs to refine have no residual left, it looks for others with fresh noise.
 func (k *Krylov) Step(ctx context.Context, f Focus) error {
 	first := f.Refine[:min(len(f.Refine), k.shape.Width)]
-	plan := k.filter.plan(k, Focus{first, f.Top, f.Bottom, f.Until})
+	within := f
+	within.Refine = first
+	plan := k.filter.plan(k, within)
 	directions := k.directions(f.Refine, plan == nil)
 	expansion, count := k.residualsAlong(directions), cmp.Or(len(directions), k.shape.Width)
 

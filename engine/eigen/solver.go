@@ -33,9 +33,10 @@ type Solver interface {
 
 // Focus steers the next pass.
 type Focus struct {
-	Refine      []int // the pairs to improve, the most urgent first
-	Top, Bottom int   // how many pairs matter at each end
-	Until       int   // the pass by which the step must end
+	Refine      []int   // the pairs to improve, the most urgent first
+	Top, Bottom int     // how many pairs matter at each end
+	Until       int     // the pass by which the step must end
+	Gain        float64 // the factor by which a residual must still fall, at most
 }
 
 // Ritz is a solver's view of the spectrum. An eigenvalue lies within each
@@ -54,8 +55,11 @@ func (r Ritz) View() Ritz { return r }
 // Norm returns the largest |value|, which approaches ‖A‖ from below.
 func (r Ritz) Norm() float64 { return max(r.Values[0], -r.Values[len(r.Values)-1]) }
 
+// accuracy times ‖A‖ is the residual of a converged pair.
+const accuracy = 1e-6
+
 // Converged reports whether pair i has a residual of at most 10⁻⁶‖A‖.
-func (r Ritz) Converged(i int) bool { return r.Exact || r.Residuals[i] <= 1e-6*r.Norm() }
+func (r Ritz) Converged(i int) bool { return r.Exact || r.Residuals[i] <= accuracy*r.Norm() }
 
 // Blurred reports whether pair i is still so wide a mix that it tells not even the sign of an eigenvalue.
 func (r Ritz) Blurred(i int) bool { return r.Residuals[i] > math.Abs(r.Values[i]) }

@@ -58,13 +58,16 @@ func (c *choice) rough(w span) []int {
 	})
 }
 
+// gapShare is the error allowed in a gap, as a share of it.
+const gapShare = 0.01
+
 // unsure lists the values beside gap j, which lies below value j, that leave it
 // open whether it is above score, or what it is to 1% if it is about score.
 func (c *choice) unsure(j int, score float64) []int {
 	if j+1 >= len(c.Values) {
 		return nil
 	}
-	allowed := max(0.01*score, math.Abs(c.Values[j]-c.Values[j+1]-score)/2)
+	allowed := max(gapShare*score, math.Abs(c.Values[j]-c.Values[j+1]-score)/2)
 	return slices.DeleteFunc([]int{j, j + 1}, func(i int) bool { return c.doubt(i) <= allowed })
 }
 
@@ -82,7 +85,7 @@ func (c *choice) contenders() (all []int) {
 	}
 	if c.query.D == 0 { // every candidate's score is reported
 		for _, i := range c.shown() {
-			if c.doubt(i) > 0.01*score {
+			if c.doubt(i) > gapShare*score {
 				all = append(all, i)
 			}
 		}
@@ -133,50 +136,4 @@ func (c *choice) outermostFirst(indices []int) []int {
 // filled returns some indices, and then all the others from the outermost in.
 func (c *choice) filled(indices []int) []int {
 	return distinct(slices.Concat(indices, c.outermostFirst(eigen.Span(0, len(c.Values)))))
-}
-
-// narrow is a width at which a pass costs little more than its product.
-const narrow = 8
-
-// focus refines the open pairs. While a window is rough, or an open pair is still a blur of the interior, it
-// adds others, in which rivals can show: all that a narrow block holds, or in a wide one a few that are rough.
-func (c *choice) focus(open []int, width int) eigen.Focus {
-	open = distinct(open)
-	f := eigen.Focus{Refine: slices.DeleteFunc(slices.Clone(open), c.Blurred)}
-	if sharp := len(f.Refine); sharp < len(open) || len(c.rough(c.linear))+len(c.rough(c.published)) > 0 {
-		f.Refine = slices.DeleteFunc(c.filled(f.Refine), func(i int) bool {
-			return c.Converged(i) || width > narrow && c.Residuals[i] <= angle*c.score(c.linear) && !slices.Contains(open, i)
-		})
-		if width > narrow {
-			f.Refine = f.Refine[:min(len(f.Refine), max(narrow, sharp+min(4, len(open)-sharp)))]
-		}
-	}
-	// Alone, a value at the edge of the noise can settle on an eigenvalue short of the outermost.
-	count := len(c.Values)
-	for _, i := range open {
-		for step := 1; step <= 3 && len(f.Refine) < 4; step++ {
-			if next := i + step*cmp.Compare(c.Values[i], 0); next >= 0 && next < count && !c.Converged(next) {
-				f.Refine = distinct(append(f.Refine, next))
-			}
-		}
-	}
-	for _, i := range slices.Concat(c.shown(), f.Refine[:min(width, len(f.Refine))]) {
-		if c.Values[i] > 0 {
-			f.Top = max(f.Top, i+1)
-		} else {
-			f.Bottom = max(f.Bottom, count-i)
-		}
-	}
-	return f
-}
-
-// distinct returns the first of each index, in order.
-func distinct(indices []int) (first []int) {
-	seen := make(map[int]bool, len(indices))
-	for _, i := range indices {
-		if !seen[i] {
-			first, seen[i] = append(first, i), true
-		}
-	}
-	return first
 }
