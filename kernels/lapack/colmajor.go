@@ -51,7 +51,7 @@ func dgemm(c, a, b []float64, order int) {
 
 // From bandOrder on the matrix is reduced to a band first. That takes matrix products alone,
 // where dsytrd reads the whole matrix once a column.
-const bandOrder = 2200
+const bandOrder = 1700
 
 // bandwidth weighs the first stage, which is faster for a wide band, against the second, which costs 6n² a diagonal.
 func bandwidth(n int) int {

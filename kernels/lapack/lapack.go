@@ -39,7 +39,7 @@ type Eigen struct {
 
 // Bytes bounds the memory of a solve of order n for that many eigenvectors, the matrix included.
 func Bytes(n, vectors int) int64 {
-	workColumns := int64(256 + 9*bandwidth(n)) // the band, its bulges, its factors, and each routine's workspace
+	workColumns := int64(256 + (6+3*mostSystems)*bandwidth(n)) // the band, its bulges, its factors, and each routine's workspace
 	matrix := 8 * int64(n) * int64(n)
 	buffers := min(32<<20, matrix) // where OpenBLAS packs its operands
 	if n < stagedOrder {

@@ -80,7 +80,7 @@ func (t *Tridiagonal) Vectors(ctx context.Context, lo, hi int) ([][]float64, err
 		return nil, err
 	}
 	z := make([]float64, n*(hi-lo))
-	err := call(ctx, n, 1, routine{"inverse iteration", func() bool { return t.inverseIteration(ctx, lo, z) }})
+	err := t.bandVectors(ctx, lo, z)
 	if err == nil && n > 1 {
 		err = call(ctx, n, t.threads, t.multiplyByQ(z))
 	}
