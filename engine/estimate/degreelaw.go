@@ -34,8 +34,13 @@ func predictedSurvival(p *theory.Profile, n int) survival {
 	g = g.widened()
 	return func(k int) (sum float64) {
 		for s, mass := range g.mass {
-			if g.mean[s] > 0 {
-				sum += mass * math.Erfc((float64(k)-0.5-g.mean[s])/math.Sqrt(2*g.variance[s])) / 2
+			const far = 5 // Erfc is within 10⁻¹¹ of its limit
+			switch z := (float64(k) - 0.5 - g.mean[s]) / math.Sqrt(2*g.variance[s]); {
+			case g.mean[s] <= 0 || z > far:
+			case z < -far:
+				sum += mass
+			default:
+				sum += mass * math.Erfc(z) / 2
 			}
 		}
 		return sum

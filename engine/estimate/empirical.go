@@ -11,6 +11,7 @@ import (
 	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/model"
 	"example.com/rggbench/engine/result"
+	"example.com/rggbench/engine/sched"
 	"example.com/rggbench/kernels"
 )
 
@@ -39,18 +40,17 @@ type empiricalLink struct {
 func (e *empiricalLink) sample(ctx context.Context, g graph.Graph, density, budget float64) error {
 	const leastTiles, mostTiles = 256, 16384
 	panels, random := graph.Panels(g.N()), rand.New(rand.NewPCG(3, 4))
-	all := panels * (panels + 1) / 2
+	all := sched.Triangle(panels)
 	tiles := min(all, int(min(mostTiles, max(leastTiles, budget/density/(side*side)))))
 	pairs := float64(g.N()) * float64(g.N()-1) / 2 * float64(tiles) / float64(all)
 	edgeStride, gapStride := int(pairs*density/budget)|1, int(pairs*(1-density)/budget)|1
 
-	// Tile number col(col + 1)/2 + row is drawn from each of equal runs.
+	// A tile is drawn from each of equal runs.
 	read := g.Tiles()
 	for k := 0; k < tiles && ctx.Err() == nil; k++ {
 		first, end := all*k/tiles, all*(k+1)/tiles
 		number := first + random.IntN(end-first)
-		col := int((math.Sqrt(float64(8*number+1)) - 1) / 2)
-		row := number - col*(col+1)/2
+		row, col := sched.Cell(number)
 		tile := read(row, col)
 		e.tally(tile, row, col, true, random.IntN(edgeStride), edgeStride)
 		e.tally(tile, row, col, false, random.IntN(gapStride), gapStride)
@@ -62,6 +62,10 @@ func (e *empiricalLink) sample(ctx context.Context, g graph.Graph, density, budg
 func (e *empiricalLink) tally(tile *kernels.Tile, row, col int, joined bool, first, stride int) {
 	n, _ := e.positions.Dims()
 	for at := first; at < len(tile)*side; at += stride {
+		if joined && stride == 1 && at%8 == 0 && [8]byte(tile[at/side][at%side:]) == [8]byte{} {
+			at += 7 // a sparse graph's tiles are mostly empty
+			continue
+		}
 		entries, i := tile[at/side][at%side], row*side+at%side
 		if !joined {
 			entries = ^entries
