@@ -94,6 +94,8 @@ const (
 // mostly reports whether more than half of the items pass the test.
 func mostly[T any](items []T, test func(T) bool) bool { return 2*scan.Count(items, test) > len(items) }
 
+func all[T any](items []T, test func(T) bool) bool { return scan.Count(items, test) == len(items) }
+
 // usual returns the most frequent measure of the rows, and among equals the one that a later row has.
 func usual(rows []scan.Row, measure func(scan.Row) int) (most int) {
 	counts := map[int]int{}

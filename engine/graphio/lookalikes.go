@@ -31,7 +31,7 @@ func (c *columns) refuseLookalike(sample scan.Sample) error {
 	switch first := c.body[0]; {
 	case mostly(from, openBracket().MatchString):
 		return refuse(first, "the rows start with a bracket, like Python's tuples: remove the brackets")
-	case mostly(from, beforeColon().MatchString) && !mostly(to, beforeColon().MatchString):
+	case mostly(from, beforeColon().MatchString) && !mostly(to, beforeColon().MatchString) && !mostly(from, dateOrTime().MatchString):
 		return refuse(first, "the first label has a colon, as in an adjacency list: write one pair a row without it")
 	case mostly(to, func(cell string) bool { return strings.HasSuffix(cell, ";") || strings.HasSuffix(cell, ",") }),
 		mostly(column(c.body, c.ends[1]+1), endedNumber().MatchString):
@@ -46,8 +46,8 @@ func (c *columns) refuseLookalike(sample scan.Sample) error {
 		return refuse(first, `column 1 looks like a time, and the next two like the nodes: add the header "time source target"`)
 	}
 	labels := setOf(from, to)
-	if k := findNeighbours(c.body, c.ends[1]+1, labels); k >= 0 {
-		return refuse(c.body[k], "this looks like an adjacency list, with a node and all its neighbours in a row: write one pair a row")
+	if k := findNeighbours(c.body, c.ends[1]+1, labels); k >= 0 || c.ends[1] == 1 && hasSecondNeighbour(c.body) {
+		return refuse(c.body[max(k, 0)], "this looks like an adjacency list, with a node and all its neighbours in a row: write one pair a row")
 	}
 	rows := c.body
 	if !rows[0].AfterGap && slices.ContainsFunc(sample.Rows[:c.titles], func(row scan.Row) bool { return shared(setOf(row.Cells), labels) > 0 }) {
@@ -55,6 +55,9 @@ func (c *columns) refuseLookalike(sample scan.Sample) error {
 	}
 	if k := findLooseWords(rows); k >= 0 && sample.Separator == scan.Blanks {
 		return refuse(rows[k], "the row has more words than others: put quotes round labels with spaces")
+	}
+	if sample.Separator == scan.Blanks && hasFourNames(c.body) || hasFurtherNames(c.body, c.ends[1]+1, labels) {
+		return refuse(c.body[0], "further columns hold names too, as in an adjacency list or labels with spaces: write one pair a row, with quotes round such labels")
 	}
 	return nil
 }
@@ -86,32 +89,12 @@ func hasKindBetween(rows []scan.Row) bool {
 	return len(second) == 1 && (known || linked) || linked && (known || 4*len(second) <= len(third))
 }
 
-// hasTimeFirst reports whether the first column rises, and the next two are far more
-// alike than the first two. Weights that chance to look like the second column would
-// equal it in some row, and would not come in the same pairs again and again, as contacts do.
-func hasTimeFirst(rows []scan.Row) bool {
-	var times []float64
-	pairs, largest := map[[2]string]bool{}, 0.0
-	for _, row := range rows {
-		time, ok := scan.Number(row.Cell(0))
-		if !ok || row.Cell(2) == "" || row.Cell(1) == row.Cell(2) {
-			return false
-		}
-		node, _ := scan.Number(row.Cell(1))
-		times, largest, pairs[[2]string{row.Cell(1), row.Cell(2)}] = append(times, time), max(largest, node), true
-	}
-	first, second, third := setOf(column(rows, 0)), setOf(column(rows, 1)), setOf(column(rows, 2))
-	alike := shared(second, third)
-	return slices.IsSorted(times) && 4*alike >= max(len(second), len(third)) &&
-		(times[0] > largest || 4*len(pairs) <= 3*len(rows) && 4*shared(first, second) < alike)
-}
-
 // findNeighbours returns the first row with further nodes from column extra on, or -1. In an
 // adjacency list no two rows start alike, and they differ in length, or are long and numbered.
 func findNeighbours(rows []scan.Row, extra int, labels map[string]bool) int {
 	heads, found := column(rows, 0), -1
 	ragged := slices.ContainsFunc(rows, func(row scan.Row) bool { return width(row) != width(rows[0]) })
-	if !distinct(heads) || !ragged && (width(rows[0]) < extra+2 || len(rows) < 10 || !counts(heads)) {
+	if !distinct(heads) || !ragged && (width(rows[0]) < extra+2 || len(rows) < leastNodes || !counts(heads)) {
 		return -1
 	}
 	numbered := mostly(heads, isInteger)
@@ -144,23 +127,4 @@ func findLooseWords(rows []scan.Row) int {
 		return width(shortest) > 1 && width(row) > width(shortest) && slices.ContainsFunc(row.Cells[:2], isText) &&
 			slices.ContainsFunc(row.Cells[2:], isText) && scan.Count(row.Cells, isText) > scan.Count(shortest.Cells, isText)
 	})
-}
-
-func setOf(lists ...[]string) map[string]bool {
-	set := map[string]bool{}
-	for _, cell := range slices.Concat(lists...) {
-		set[cell] = true
-	}
-	delete(set, "")
-	return set
-}
-
-// shared returns the number of members that two sets have in common.
-func shared(a, b map[string]bool) (n int) {
-	for member := range a {
-		if b[member] {
-			n++
-		}
-	}
-	return n
 }
