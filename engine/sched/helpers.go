@@ -95,7 +95,7 @@ func spin(done func() bool) bool {
 	if done() {
 		return true
 	}
-	for began := time.Now(); time.Since(began) < linger; {
+	for began := time.Now(); time.Since(began) < linger; yieldCore() {
 		if done() {
 			return true
 		}
