@@ -129,6 +129,14 @@ func TestNoConvergenceIsNoResult(t *testing.T) {
 	}
 }
 
+// The far end is a cluster that the basis keeps losing. A polynomial that falls short of it needs several times these passes.
+func TestAPolynomialCoversTheFarEndOfTheSpectrum(t *testing.T) {
+	m := model.Model{N: 1100, D: 10, Nu: 0.5, Link: model.Threshold{Tau: 0.4}, Seed: 217}
+	if _, err := Spectrum(t.Context(), Sampled(m), Wanted{Bottom: 4}, Options{MaxPasses: 300}); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAClusterJustClearOfTheNoiseConverges(t *testing.T) {
 	m := usual(2000, "logistic:-0.5")
 	for m.Seed = range uint64(3) {

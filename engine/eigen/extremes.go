@@ -94,7 +94,7 @@ func Extremes(ctx context.Context, s Solver, goal Goal, mostPasses int) ([]int, 
 		}
 		g, top := w.guarded().Within(count), min(w.Top, count)
 		kept := g.withOutliers(view, wanted)
-		f := Focus{Top: kept.Top, Bottom: kept.Bottom, Until: mostPasses}
+		f := Focus{Open: slices.DeleteFunc(slices.Clone(wanted), view.Converged), Top: kept.Top, Bottom: kept.Bottom, Until: mostPasses}
 		f.Gain = slices.Max(pick(view.Residuals, wanted)) / (accuracy * view.Norm())
 		// An end whose wanted pairs are done needs its guards no more.
 		if slices.ContainsFunc(wanted[:top], open) {

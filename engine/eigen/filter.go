@@ -118,11 +118,12 @@ func (seen *reaches) see(r Ritz, sign float64) {
 	}
 }
 
-// beyond returns about how far the spectrum reaches without that many eigenvalues.
+// beyond returns about how far the spectrum reaches without that many eigenvalues. It errs outward: a polynomial
+// loses little by damping too much, but magnifies whatever it misses.
 func (seen reaches) beyond(depth int) float64 {
 	bound := math.Inf(1)
 	for _, r := range seen[:min(len(seen), depth+1)] {
-		bound = min(bound, r.value+r.residual)
+		bound = min(bound, r.value+2*r.residual)
 	}
 	return bound
 }

@@ -50,7 +50,11 @@ func (d *deflatingFilter) plan(k *Krylov, f Focus) *polynomial {
 	if p == nil {
 		return nil
 	}
+	// The pairs that only lend a hand may be slow, and set no pace.
 	p.rate = p.rates()[len(p.targets)/2]
+	if slowest := slowestOf(p, f); !math.IsInf(slowest, 1) {
+		p.rate = max(p.rate, slowest)
+	}
 	enough := math.Log(1.3*f.Gain) * mostSteps / leastGrowth
 	p.steps = min(int(min(mostSteps, math.Log(usefulGain)/p.rate, max(0, enough))), f.Until-k.Passes-1)
 	if p.blocks = 1; p.rate < slowRate {
@@ -66,6 +70,17 @@ func (d *deflatingFilter) plan(k *Krylov, f Focus) *polynomial {
 		return nil
 	}
 	return p
+}
+
+// slowestOf returns the least growth of a pair that is open.
+func slowestOf(p *polynomial, f Focus) float64 {
+	slowest := math.Inf(1)
+	for k, t := range p.targets {
+		if slices.Contains(f.Open, f.Refine[k]) {
+			slowest = min(slowest, math.Acosh(t.at))
+		}
+	}
+	return slowest
 }
 
 func (d *deflatingFilter) apply(ctx context.Context, k *Krylov, block [][]float64, p *polynomial, deflated rows) (int, error) {

@@ -34,6 +34,7 @@ type Solver interface {
 // Focus steers the next pass.
 type Focus struct {
 	Refine      []int   // the pairs to improve, the most urgent first
+	Open        []int   // those that the caller waits for
 	Top, Bottom int     // how many pairs matter at each end
 	Until       int     // the pass by which the step must end
 	Gain        float64 // the factor by which a residual must still fall, at most

@@ -14,7 +14,7 @@ const narrow = 8
 func (c *choice) focus(open []int, width int) eigen.Focus {
 	open = distinct(open)
 	rough := slices.Concat(c.rough(c.linear), c.rough(c.published))
-	f := eigen.Focus{Refine: c.withNeighbours(c.toRefine(open, len(rough) > 0, width), open)}
+	f := eigen.Focus{Refine: c.withNeighbours(c.toRefine(open, len(rough) > 0, width), open), Open: open}
 	for _, i := range open {
 		if slices.Contains(rough, i) {
 			f.Gain = max(f.Gain, c.Residuals[i]/(angle*c.score(c.linear)))
