@@ -81,8 +81,8 @@ func fastest(threads int) Config {
 	return Config{tiers[len(tiers)-1], threads}
 }
 
-func solve(ctx context.Context, op Operator, count int, goal Goal, bytes int64, c Config) (*Krylov, []int, error) {
-	k, err := NewKrylov(ctx, op, ExtremesShape(op.N(), count, bytes), Start{}, c)
+func solve(ctx context.Context, op Operator, goal Goal, bytes int64, c Config) (*Krylov, []int, error) {
+	k, err := NewKrylov(ctx, op, ExtremesShape(op.N(), goal.Count, bytes), Start{}, c)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -94,7 +94,7 @@ func solve(ctx context.Context, op Operator, count int, goal Goal, bytes int64, 
 func check(ctx context.Context, g network, spectrum []float64, w Wanted, bytes int64, c Config) error {
 	want, a := pick(spectrum, w.Indices(g.n)), g.matrix()
 	for storage, op := range g.operators(c) {
-		k, indices, err := solve(ctx, op, w.Top+w.Bottom, Ends(w), bytes, c)
+		k, indices, err := solve(ctx, op, Ends(w), bytes, c)
 		if err != nil {
 			return fmt.Errorf("%s: %w", storage, err)
 		}
@@ -198,7 +198,7 @@ func TestLargestTakesBothSigns(t *testing.T) {
 	want := g.spectrum()
 	want = []float64{want[0], want[298], want[299]}
 	for storage, op := range g.operators(fastest(1)) {
-		k, indices, err := solve(t.Context(), op, 3, Largest(3), 1<<30, fastest(1))
+		k, indices, err := solve(t.Context(), op, Largest(3), 1<<30, fastest(1))
 		if err != nil || !floats.EqualApprox(pick(k.Values, indices), want, 1e-6) {
 			t.Errorf("%s: got values %v and error %v, want %v", storage, indices, err, want)
 		}
@@ -211,7 +211,7 @@ func TestThreadsChangeNoBit(t *testing.T) {
 		var first []float64
 		for _, threads := range []int{1, 7} {
 			c := fastest(threads)
-			k, _, err := solve(t.Context(), g.operators(c)[storage], 1, Ends(Wanted{Top: 1}), 1<<30, c)
+			k, _, err := solve(t.Context(), g.operators(c)[storage], Ends(Wanted{Top: 1}), 1<<30, c)
 			if err != nil {
 				t.Fatal(err)
 			}

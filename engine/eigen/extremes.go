@@ -55,25 +55,32 @@ func ExtremesShape(n, count int, bytes int64) Shape {
 	return Fit(n, width, max(32, 8*width/3), bytes)
 }
 
-// A Goal says which eigenvalues are wanted, as far as a view can tell.
-type Goal func(Ritz) Wanted
+// A Goal says which eigenvalues are wanted.
+type Goal struct {
+	Count int
+	most  Wanted // at each end; where that is more than the count, the largest in magnitude
+}
 
 // Ends is the goal of fixed numbers at each end.
-func Ends(w Wanted) Goal { return func(Ritz) Wanted { return w } }
+func Ends(w Wanted) Goal { return Goal{w.Top + w.Bottom, w} }
 
-// Largest is the goal of the count eigenvalues of largest magnitude. A value that may yet grow to be one counts.
-func Largest(count int) Goal {
-	return func(r Ritz) (w Wanted) {
-		for range min(count, len(r.Values)) {
-			top, bottom := w.Top, len(r.Values)-1-w.Bottom
-			if r.Values[top]+r.Residuals[top] >= r.Residuals[bottom]-r.Values[bottom] {
-				w.Top++
-			} else {
-				w.Bottom++
-			}
-		}
-		return w
+// Largest is the goal of the count eigenvalues of largest magnitude.
+func Largest(count int) Goal { return Goal{count, Wanted{count, count}} }
+
+// wanted applies the goal to a view. A value that may yet grow to be among the largest counts.
+func (g Goal) wanted(r Ritz) (w Wanted) {
+	if g.most.Top+g.most.Bottom == g.Count {
+		return g.most
 	}
+	for range min(g.Count, len(r.Values)) {
+		top, bottom := w.Top, len(r.Values)-1-w.Bottom
+		if r.Values[top]+r.Residuals[top] >= r.Residuals[bottom]-r.Values[bottom] {
+			w.Top++
+		} else {
+			w.Bottom++
+		}
+	}
+	return w
 }
 
 // Extremes steps until the wanted pairs have converged, and returns their indices in the view.
@@ -83,7 +90,7 @@ func Largest(count int) Goal {
 func Extremes(ctx context.Context, s Solver, goal Goal, mostPasses int) ([]int, error) {
 	for {
 		view := s.View()
-		count, w := len(view.Values), goal(view)
+		count, w := len(view.Values), goal.wanted(view)
 		open := func(i int) bool { return !view.Converged(i) }
 		wanted := w.Indices(count)
 		if len(wanted) == w.Top+w.Bottom && !slices.ContainsFunc(wanted, open) {

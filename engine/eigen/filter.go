@@ -29,7 +29,6 @@ type polynomial struct {
 	targets []target
 	deflate []int   // the pairs to keep out of it
 	rate    float64 // the growth of a usual target, if rounding must keep up with it
-	blocks  int     // how many blocks the basis needs beyond the focus, if fewer than usual
 }
 
 // target maps the eigenvalues that one Ritz vector should lose to [−1, 1].
@@ -83,6 +82,14 @@ func (p *polynomial) rates() []float64 {
 	}
 	slices.Sort(rates)
 	return rates
+}
+
+// blocks returns how many the basis needs beyond the focus: the new one and, where the polynomial gains little, the momentum of the last.
+func (p *polynomial) blocks() int {
+	if p.rates()[len(p.targets)/2]*float64(p.steps) < 2.1 {
+		return 2
+	}
+	return 1
 }
 
 // terms is the recurrence of (Tₛ₊₁(x) − Tₛ₊₁(at))/((x − at)·Tₛ(at)), with x the mapped operator.

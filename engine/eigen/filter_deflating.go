@@ -29,7 +29,6 @@ func (d *deflatingFilter) plan(k *Krylov, f Focus) *polynomial {
 		plainPasses = 2
 		usefulGain  = 200
 		safeGain    = 100 // of a pair that is not deflated, over a target
-		slowRate    = 0.3 // below it, a restart must keep the momentum of the last pass
 		mostSteps   = 7
 	)
 	if k.shape.Spare == 0 {
@@ -57,9 +56,6 @@ func (d *deflatingFilter) plan(k *Krylov, f Focus) *polynomial {
 	}
 	enough := math.Log(1.3*f.Gain) * mostSteps / leastGrowth
 	p.steps = min(int(min(mostSteps, math.Log(usefulGain)/p.rate, max(0, enough))), f.Until-k.Passes-1)
-	if p.blocks = 1; p.rate < slowRate {
-		p.blocks = 2
-	}
 	p.deflate = slices.DeleteFunc(Wanted{f.Top, f.Bottom}.Indices(len(k.Values)), func(i int) bool {
 		swamps := func(t target) bool {
 			return (t.growth(k.Values[i])-math.Acosh(t.at))*float64(p.steps) > math.Log(safeGain)

@@ -21,7 +21,7 @@ type recurrentFilter struct {
 
 func (r *recurrentFilter) plan(k *Krylov, f Focus) *polynomial {
 	const (
-		plainPasses = 3    // to learn where the spectrum ends
+		plainPasses = 2    // to learn where the spectrum ends
 		usefulGain  = 1e3  // beyond this, the eigenvalues that are not damped limit a pass
 		safeGain    = 1e10 // on pairs already found, whose rounding errors it magnifies
 		mostSteps   = 48
@@ -29,7 +29,7 @@ func (r *recurrentFilter) plan(k *Krylov, f Focus) *polynomial {
 	r.top.see(k.Ritz, 1)
 	r.bottom.see(k.Ritz, -1)
 	high, low := r.top.beyond(0), -r.bottom.beyond(0)
-	steps := float64(min(mostSteps, 1<<min(k.Passes-1, 8)))
+	steps := float64(min(mostSteps, 8*k.Passes))
 	p := aim(k.Ritz, f, high, low, steps)
 	if p == nil || k.Passes < plainPasses {
 		return nil

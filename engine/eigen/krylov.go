@@ -88,7 +88,7 @@ func (k *Krylov) Step(ctx context.Context, f Focus) error {
 	// A narrow block gains little from a large basis, whose projected problem would cost more than its product.
 	followed, blocks := pick(k.vectors, first), 5
 	if plan != nil {
-		followed, blocks = append(followed, pick(k.vectors, plan.deflate)...), cmp.Or(plan.blocks, blocks)
+		followed, blocks = append(followed, pick(k.vectors, plan.deflate)...), plan.blocks()
 	}
 	var shrink []combination
 	if room := min(k.shape.Basis, f.Top+f.Bottom+max(12, blocks*count)) - count; len(k.q) > room {

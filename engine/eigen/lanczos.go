@@ -17,25 +17,25 @@ import (
 type Lanczos struct {
 	Ritz
 	run   *recurrence
-	depth int // pairs in view at each end
+	depth Wanted // pairs in view at each end
 	pairs []ritzPair
 }
 
 var errUndecided = errors.New("eigen: the Lanczos recurrence cannot give the answer")
 
-// LanczosExtremes is [Extremes] by a [Lanczos] solver, for a goal of count pairs. The solver
-// is nil if one of them may be repeated, or they have not converged in mostPasses products.
-func LanczosExtremes(ctx context.Context, op Paired, count int, goal Goal, mostPasses int, c Config) (*Lanczos, []int, error) {
+// LanczosExtremes is [Extremes] by a [Lanczos] solver. The solver
+// is nil if a pair may be repeated, or they have not converged in mostPasses products.
+func LanczosExtremes(ctx context.Context, op Paired, goal Goal, mostPasses int, c Config) (*Lanczos, []int, error) {
 	run, err := newRecurrence(ctx, op, c)
-	l := &Lanczos{run: run, depth: count + 1}
+	l := &Lanczos{run: run, depth: Wanted{goal.most.Top + 1, goal.most.Bottom + 1}}
 	for err == nil && l.Passes+l.stride() <= mostPasses {
 		if err = l.Step(ctx, Focus{}); err != nil || len(l.Values) == 0 {
 			continue
 		}
-		wanted, filled := goal(l.Ritz).Indices(len(l.Values)), len(l.Values) == 2*l.depth
+		wanted, filled := goal.wanted(l.Ritz).Indices(len(l.Values)), len(l.Values) == l.depth.Top+l.depth.Bottom
 		open := slices.ContainsFunc(wanted, func(i int) bool { return !l.Converged(i) || !l.pairs[i].whole() })
 		switch {
-		case !filled && l.Passes > 8*l.depth+32: // there are too few different eigenvalues, so some are repeated
+		case !filled && l.Passes > 8*goal.Count+40: // there are too few different eigenvalues, so some are repeated
 			err = errUndecided
 		case !filled:
 		case slices.ContainsFunc(wanted, l.split), !open && slices.ContainsFunc(wanted, l.repeated):
@@ -56,8 +56,12 @@ func (l *Lanczos) split(i int) bool {
 	return l.Residuals[i] <= lockResidual*l.Norm() && l.pairs[i].whole() && rest > widestAngle
 }
 
-// stride is the number of products between views: few enough to lock each pair before its first ghost.
-func (l *Lanczos) stride() int { return 1 + l.Passes/20 }
+// stride is the number of products between views: few enough to lock each pair before its
+// first ghost, and the fewer the less that a view costs beside them.
+func (l *Lanczos) stride() int {
+	cost := l.Passes * (l.Passes + 6*len(l.Values)) / l.run.op.N() // of a view, in products
+	return 1 + min(max(l.Passes/20, 3*cost), l.Passes/5)
+}
 
 // Step implements [Solver]. It improves all pairs alike.
 func (l *Lanczos) Step(ctx context.Context, _ Focus) error {

@@ -29,7 +29,7 @@ func (g network) beside(h network) network {
 
 func lanczos(t *testing.T, g network, w Wanted, c Config) (*Lanczos, []int) {
 	op, _ := g.operators(c)["sparse"].(Paired)
-	l, indices, err := LanczosExtremes(t.Context(), op, w.Top+w.Bottom, Ends(w), 1000, c)
+	l, indices, err := LanczosExtremes(t.Context(), op, Ends(w), 1000, c)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,7 +80,7 @@ func TestLanczosSoonDeclinesASpectrumOfFewValues(t *testing.T) {
 	for _, top := range []int{3, 20} {
 		sparse, _ := grid.beside(grid).beside(network{n: 3000}).operators(fastest(1))["sparse"].(Paired)
 		op := &counted{Paired: sparse}
-		if l, _, err := LanczosExtremes(t.Context(), op, top, Ends(Wanted{Top: top}), 3000, fastest(1)); l != nil || err != nil || op.products > 300 {
+		if l, _, err := LanczosExtremes(t.Context(), op, Ends(Wanted{Top: top}), 3000, fastest(1)); l != nil || err != nil || op.products > 300 {
 			t.Errorf("top %d: %d products, error %v", top, op.products, err)
 		}
 	}

@@ -29,8 +29,8 @@ type ritzPair struct {
 // lockResidual times ‖A‖ is a little above what float32 lets a pair reach.
 const lockResidual = 2e-7
 
-// ends returns up to depth pairs from each end, descending and free of ghosts, or nil if the recurrence has broken down.
-func (t *tridiagonal) ends(n, depth int) []ritzPair {
+// ends returns up to that many pairs from each end, descending and free of ghosts, or nil if the recurrence has broken down.
+func (t *tridiagonal) ends(n int, depth Wanted) []ritzPair {
 	m := len(t.diagonal)
 	values := slices.Clone(t.diagonal)
 	if !(gonum.Implementation{}).Dsterf(m, values, slices.Clone(t.norms[1:m])) {
@@ -47,10 +47,10 @@ func (t *tridiagonal) ends(n, depth int) []ritzPair {
 			pairs = append(pairs, p)
 		}
 	}
-	for ; len(values) > 0 && len(pairs) < depth; values = values[:len(values)-1] {
+	for ; len(values) > 0 && len(pairs) < depth.Top; values = values[:len(values)-1] {
 		take(values[len(values)-1])
 	}
-	for ; len(values) > 0 && len(pairs) < 2*depth; values = values[1:] {
+	for ; len(values) > 0 && len(pairs) < depth.Top+depth.Bottom; values = values[1:] {
 		take(values[0])
 	}
 	slices.SortFunc(pairs, func(a, b ritzPair) int { return cmp.Compare(b.value, a.value) })

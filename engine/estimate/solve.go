@@ -44,7 +44,7 @@ func (p Problem) All(ctx context.Context) (Pairs, error) {
 // Ends returns the eigenvalues wanted at each end, with their residuals.
 func (p Problem) Ends(ctx context.Context, w eigen.Wanted) (Pairs, error) {
 	if !p.Dense {
-		s, indices, err := p.converge(ctx, w.Top+w.Bottom, eigen.Ends(w))
+		s, indices, err := p.converge(ctx, eigen.Ends(w))
 		if err != nil {
 			return Pairs{}, err
 		}
@@ -65,7 +65,7 @@ func (p Problem) Ends(ctx context.Context, w eigen.Wanted) (Pairs, error) {
 
 // Largest returns the count eigenvalues of largest magnitude, and their unit vectors as columns.
 func (p Problem) Largest(ctx context.Context, count int) (Pairs, *mat.Dense, error) {
-	s, indices, err := p.converge(ctx, count, eigen.Largest(count))
+	s, indices, err := p.converge(ctx, eigen.Largest(count))
 	if err != nil {
 		return Pairs{}, nil, err
 	}
@@ -73,17 +73,18 @@ func (p Problem) Largest(ctx context.Context, count int) (Pairs, *mat.Dense, err
 	return p.pairs(s, indices), vectors, err
 }
 
-// converge returns a solver in which the count eigenpairs of a goal have converged, and their indices.
-func (p Problem) converge(ctx context.Context, count int, goal eigen.Goal) (eigen.Solver, []int, error) {
+// converge returns a solver in which the eigenpairs of a goal have converged, and their indices.
+func (p Problem) converge(ctx context.Context, goal eigen.Goal) (eigen.Solver, []int, error) {
 	const mostPasses = 2000                    // eigenvalues inside the noise crowd closer as n grows
 	const mostProducts, leastNodes = 5000, 500 // of the Lanczos solver
-	if op, ok := p.Graph.(eigen.Paired); ok && !p.Dense && op.N() >= leastNodes {
-		l, indices, err := eigen.LanczosExtremes(ctx, op, count, goal, min(op.N(), p.passes(mostProducts)), eigen.Config(p.Config))
+	// Its ghosts multiply with the pairs, and on a small graph they then cost more than a block does.
+	if op, ok := p.Graph.(eigen.Paired); ok && !p.Dense && op.N() >= max(leastNodes, 2*goal.Count*goal.Count) {
+		l, indices, err := eigen.LanczosExtremes(ctx, op, goal, min(op.N(), p.passes(mostProducts)), eigen.Config(p.Config))
 		if l != nil || err != nil {
 			return l, indices, err
 		}
 	}
-	s, err := p.solver(ctx, eigen.ExtremesShape(p.Graph.N(), count, p.Bytes), eigen.Start{})
+	s, err := p.solver(ctx, eigen.ExtremesShape(p.Graph.N(), goal.Count, p.Bytes), eigen.Start{})
 	if err != nil {
 		return nil, nil, err
 	}
