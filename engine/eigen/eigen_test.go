@@ -205,6 +205,21 @@ func TestLargestTakesBothSigns(t *testing.T) {
 	}
 }
 
+// The ends of an even cycle are alike, and crowded. Neither may be left behind while the other converges.
+func TestLargestLooksAtBothEndsOfACycle(t *testing.T) {
+	const n = 700
+	op, next := cycle(n).operators(fastest(1))["sparse"], 2*math.Cos(2*math.Pi/n)
+	for _, want := range [][]float64{{2, -2}, {2, next, next, -next, -next, -2}} {
+		k, indices, err := solve(t.Context(), op, Largest(len(want)), 1<<30, fastest(1))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := pick(k.Values, indices); !floats.EqualApprox(got, want, 1e-6) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
 func TestThreadsChangeNoBit(t *testing.T) {
 	g := random(3000, 0.004, 1)
 	for _, storage := range []string{"packed", "sparse"} {

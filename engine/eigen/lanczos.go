@@ -33,7 +33,7 @@ func LanczosExtremes(ctx context.Context, op Paired, goal Goal, mostPasses int, 
 			continue
 		}
 		wanted, filled := goal.wanted(l.Ritz).Indices(len(l.Values)), len(l.Values) == l.depth.Top+l.depth.Bottom
-		open := slices.ContainsFunc(wanted, func(i int) bool { return !l.Converged(i) || !l.pairs[i].whole() })
+		open := len(goal.open(l.Ritz)) > 0 || slices.ContainsFunc(wanted, func(i int) bool { return !l.pairs[i].whole() })
 		switch {
 		case !filled && l.Passes > 8*goal.Count+40: // there are too few different eigenvalues, so some are repeated
 			err = errUndecided
