@@ -88,7 +88,7 @@ func namedEnds(names []string) (ends [2]int, named bool) {
 }
 
 func findName(names []string, pattern scan.Pattern) int {
-	return slices.IndexFunc(names, func(name string) bool { return pattern().MatchString(plain(name)) })
+	return slices.IndexFunc(names, func(name string) bool { return !isInteger(name) && pattern().MatchString(plain(name)) })
 }
 
 // recurs reports whether one of the row's first two cells is a label in another row.

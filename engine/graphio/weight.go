@@ -43,6 +43,9 @@ func parseWeight(cell []byte) (float64, bool) {
 }
 
 func isWeight(cell string) bool {
+	if isInteger(cell) { // without a copy
+		return true
+	}
 	_, ok := parseWeight([]byte(cell))
 	return ok
 }

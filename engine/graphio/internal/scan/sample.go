@@ -8,7 +8,7 @@ import (
 // How much of the head a sample takes.
 const (
 	sampleRows  = 1000
-	sampleCells = 1 << 17
+	sampleCells = 1 << 15
 )
 
 // Row is a row of a [Sample].
