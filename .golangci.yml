@@ -62,7 +62,7 @@ linters:
             - example.com/rggbench/kernels
         leaves:
           list-mode: lax
-          files: ["**/engine/{host,input,pages,result,sched}/**", "!$test"]
+          files: ["**/engine/{host,input,pages,result,sched,stats}/**", "!$test"]
           deny: [{pkg: example.com/rggbench, desc: "this package is a leaf"}]
           allow:
             - example.com/rggbench/engine/input

@@ -7,7 +7,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/model"
 	"example.com/rggbench/kernels"
 	"example.com/rggbench/kernels/lapack"
@@ -73,7 +72,7 @@ func sampleTiles(tier *kernels.Tier, m model.Model) newLoop {
 	const panels = 8
 	m.N = panels * kernels.TileSide
 	return func(ctx context.Context) (loop, error) {
-		g, err := sample(ctx, m, false, graph.Config{Tier: tier, Threads: 1})
+		g, err := sample(ctx, m, false, kernels.Config{Tier: tier, Threads: 1})
 		if err != nil {
 			return nil, err
 		}

@@ -2,10 +2,9 @@ package bench
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"example.com/rggbench/engine/stats"
 )
 
 // Format is the version of the JSON encoding of a [Report].
@@ -123,29 +122,21 @@ func (r *Report) summarise() {
 		for _, t := range m.Samples {
 			seconds, bytes = append(seconds, t.Seconds), append(bytes, float64(t.PeakBytes))
 		}
-		m.Timing = Timing{median(seconds), int64(median(bytes))}
+		m.Timing = Timing{stats.Median(seconds), int64(stats.Median(bytes))}
 		m.Rates = r.rates(*m, m.Seconds)
 	}
 	for _, rungs := range r.Ladders() {
 		if len(rungs) < 2 {
 			continue
 		}
-		fit := Fit{Series: rungs[0].Series}
-		fit.Constant, fit.Exponent = powerLaw(rungs, func(m Measurement) float64 { return m.Seconds })
+		law := stats.FitPowerLaw(rungs, func(m Measurement) (float64, float64) { return float64(m.N), m.Seconds })
+		fit := Fit{Series: rungs[0].Series, Constant: law.Constant, Exponent: law.Exponent}
 		if fit.Phase == Krylov {
-			_, fit.PassExponent = powerLaw(rungs, func(m Measurement) float64 { return m.Seconds / float64(max(1, m.Passes)) })
+			perPass := func(m Measurement) (float64, float64) { return float64(m.N), m.Seconds / float64(max(1, m.Passes)) }
+			fit.PassExponent = stats.FitPowerLaw(rungs, perPass).Exponent
 		}
 		r.Fits = append(r.Fits, fit)
 	}
-}
-
-func powerLaw(rungs []Measurement, y func(Measurement) float64) (constant, exponent float64) {
-	var logN, logY []float64
-	for _, m := range rungs {
-		logN, logY = append(logN, math.Log(float64(m.N))), append(logY, math.Log(y(m)))
-	}
-	intercept, slope := stat.LinearRegression(logN, logY, nil, false)
-	return math.Exp(intercept), slope
 }
 
 // Ladders returns the measurements of each series, by rising n.
@@ -165,9 +156,4 @@ func (r *Report) Fit(s Series) (Fit, bool) {
 		return r.Fits[k], true
 	}
 	return Fit{}, false
-}
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }

@@ -60,7 +60,7 @@ func productTrial(ctx context.Context, m model.Model, o engine.Options) (*result
 	if err != nil {
 		return nil, nil, err
 	}
-	g, err := sample(ctx, m, plan.Storage == graph.StoragePacked, graph.Config{Tier: tier, Threads: o.Threads})
+	g, err := sample(ctx, m, plan.Storage == graph.StoragePacked, kernels.Config{Tier: tier, Threads: o.Threads})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -79,7 +79,7 @@ func productTrial(ctx context.Context, m model.Model, o engine.Options) (*result
 	return &result.Result{Backend: result.Backend{Storage: g.Storage()}}, map[string]float64{Product: time.Since(start).Seconds()}, err
 }
 
-func sample(ctx context.Context, m model.Model, store bool, c graph.Config) (graph.Graph, error) {
+func sample(ctx context.Context, m model.Model, store bool, c kernels.Config) (graph.Graph, error) {
 	points, err := m.Points(ctx, c.Threads)
 	if err != nil {
 		return nil, err

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 
-	"example.com/rggbench/engine/eigen"
 	"example.com/rggbench/engine/estimate"
 )
 
@@ -33,6 +32,5 @@ func (j *job) embeddingPairs(n, d int) int {
 
 func embeddingNeeds(n, pairs int) needs {
 	const matrices = 3 // the vectors as columns and as rows, and the positions
-	shape := func(n int, bytes int64) eigen.Shape { return eigen.ExtremesShape(n, pairs, bytes) }
-	return needs{bytes: matrices * 8 * int64(n) * int64(pairs), shape: shape, vectors: pairs, passes: 10}
+	return needs{bytes: matrices * 8 * int64(n) * int64(pairs), shape: extremesShape(pairs), vectors: pairs, passes: 10}
 }

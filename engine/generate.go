@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"time"
 
 	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/graphio"
@@ -46,19 +45,15 @@ func Generate(ctx context.Context, m model.Model, files Files, o Options) (*resu
 	if err != nil {
 		return nil, err
 	}
-	r := j.result
-	r.N, r.Backend.Storage = j.graph.N(), j.graph.Storage()
-	if err := j.countDegrees(ctx); err != nil {
-		return nil, err
-	}
-	if err := sched.Phase(ctx, "write", &r.Seconds.Write, func(ctx context.Context) error { return result.WriteFiles(ctx, outputs...) }); err != nil {
-		return nil, err
-	}
-	if r.Isolated > 0 && graphio.ListsIsolatedAsLoops(files.Graph) {
-		j.notice("%s lists each isolated node as a loop, which is no edge: there are %d", files.Graph, r.Isolated)
-	}
-	r.Seconds.Total = time.Since(j.began).Seconds()
-	return r, nil
+	return j.finish(ctx, func(ctx context.Context, j *job) error {
+		if err := j.countDegrees(ctx); err != nil {
+			return err
+		}
+		if isolated := j.result.Isolated; isolated > 0 && graphio.ListsIsolatedAsLoops(files.Graph) {
+			j.notice("%s lists each isolated node as a loop, which is no edge: there are %d", files.Graph, isolated)
+		}
+		return sched.Phase(ctx, "write", &j.result.Seconds.Write, func(ctx context.Context) error { return result.WriteFiles(ctx, outputs...) })
+	})
 }
 
 func generateTask(j *job, n int) (needs, error) {

@@ -19,7 +19,7 @@ import (
 // job is one call to the engine: its settings, its graph, and the result that it fills in.
 type job struct {
 	Options
-	config graph.Config
+	config kernels.Config
 	began  time.Time
 	result *result.Result
 
@@ -42,7 +42,7 @@ func newJob(o Options) (*job, error) {
 	backend := result.Backend{Kernel: tier.Name, BLAS: lapack.Backend().String(), Threads: o.Threads, Version: Version()}
 	return &job{
 		Options: o,
-		config:  graph.Config{Tier: tier, Threads: o.Threads},
+		config:  kernels.Config{Tier: tier, Threads: o.Threads},
 		began:   time.Now(),
 		result:  &result.Result{Format: result.Format, Backend: backend},
 	}, nil
@@ -62,6 +62,11 @@ func do(ctx context.Context, s Source, o Options, t task, work func(context.Cont
 	if err != nil {
 		return nil, err
 	}
+	return j.finish(ctx, work)
+}
+
+// finish works on the graph that the job has got, and completes the result.
+func (j *job) finish(ctx context.Context, work func(context.Context, *job) error) (*result.Result, error) {
 	j.result.N, j.result.Backend.Storage = j.graph.N(), j.graph.Storage()
 	if err := work(ctx, j); err != nil {
 		return nil, err

@@ -42,6 +42,10 @@ type needs struct {
 
 func (w needs) solves() bool { return w.whole || w.shape != nil }
 
+func extremesShape(pairs int) func(n int, bytes int64) eigen.Shape {
+	return func(n int, bytes int64) eigen.Shape { return eigen.ExtremesShape(n, pairs, bytes) }
+}
+
 // planOf plans a task on the graph of a model.
 func planOf(m model.Model, o Options, t task) (Plan, error) {
 	j, err := newJob(o)

@@ -18,7 +18,7 @@ func TestASortedJobReturnsTheNodesInTheirOwnOrder(t *testing.T) {
 	if !must(PlanRun(m, Options{})).sorted {
 		t.Fatal("the job would not sort")
 	}
-	c, points := graph.Config{Tier: must(kernels.Select(Auto)), Threads: 2}, must(m.Points(t.Context(), 2))
+	c, points := kernels.Config{Tier: must(kernels.Select(Auto)), Threads: 2}, must(m.Points(t.Context(), 2))
 	degrees := must(must(graph.Sample(t.Context(), m, points, false, c)).Degrees(t.Context()))
 	norms := estimate.NormsFromDegrees(degrees, m.Ball(), m.Link)
 

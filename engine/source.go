@@ -2,7 +2,6 @@ package engine
 
 import (
 	"io"
-	"strings"
 
 	"example.com/rggbench/engine/graphio"
 	"example.com/rggbench/engine/model"
@@ -29,8 +28,8 @@ func Stream(r io.Reader, layout graphio.Layout) Source {
 
 // ParseLink returns the link spelt threshold:τ, logistic:r, linear, powerlaw:α, constant:p or table:FILE.
 func ParseLink(text string) (model.Link, error) {
-	name, path, _ := strings.Cut(text, ":")
-	if !strings.EqualFold(strings.TrimSpace(name), "table") || path == "" {
+	path := model.TableFile(text)
+	if path == "" {
 		return model.ParseLink(text)
 	}
 	table, err := graphio.ReadLinkTable(path)

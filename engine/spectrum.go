@@ -66,6 +66,5 @@ func (w Wanted) task(_ *job, n int) (needs, error) {
 	}
 	ends := w.among(n)
 	count := ends.Top + ends.Bottom
-	shape := func(n int, bytes int64) eigen.Shape { return eigen.ExtremesShape(n, count, bytes) }
-	return needs{anyOrder: true, shape: shape, vectors: count, passes: 60}, nil
+	return needs{anyOrder: true, shape: extremesShape(count), vectors: count, passes: 60}, nil
 }

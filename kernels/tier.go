@@ -30,6 +30,12 @@ type Tier struct {
 	likelihoodKernels
 }
 
+// Config says what runs a pass: which kernels, on how many threads.
+type Config struct {
+	Tier    *Tier
+	Threads int
+}
+
 var portable = &Tier{
 	Name:  "portable",
 	width: 8,

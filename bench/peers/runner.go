@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"gonum.org/v1/gonum/stat"
+	"example.com/rggbench/engine/stats"
 )
 
 // A command is a program, by the name that [runner.resolve] knows, and its arguments.
@@ -134,8 +134,8 @@ func median(timings []timing) (m timing) {
 	for _, t := range timings {
 		seconds, m.bytes, m.edges = append(seconds, t.seconds), max(m.bytes, t.bytes), t.edges
 	}
-	if slices.Sort(seconds); len(seconds) > 0 {
-		m.seconds = stat.Mean(seconds[(len(seconds)-1)/2:len(seconds)/2+1], nil)
+	if len(seconds) > 0 {
+		m.seconds = stats.Median(seconds)
 	}
 	return m
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,11 +28,8 @@ func (f *campaignFlags) around(cmd *cobra.Command, work func() error) error {
 	if f.dir == "" {
 		return input.Errorf("%s needs --out with a directory", cmd.Name())
 	}
+	growBallast(cmp.Or(f.options.Threads, host.Threads()), cmp.Or(f.options.Memory, host.Memory()))
 	limitHeap(f.options.Memory)
-	// Small runs leave so little alive that the collector would start after every few, and
-	// take a third of the time. It counts these pages as alive, though they are never touched.
-	threads, budget := int64(cmp.Or(f.options.Threads, host.Threads())), cmp.Or(f.options.Memory, host.Memory())
-	defer runtime.KeepAlive(make([]byte, min(threads*4<<20, budget/64)))
 	return f.profile.around(cmd, work)
 }
 

@@ -12,7 +12,7 @@ import (
 
 // ballast is never touched, so it takes no memory. It only keeps the collector
 // from running until as much again has been allocated.
-var ballast []byte
+var ballast [][]byte
 
 // prepareHeap saves a small job the page faults and collections that would take
 // half of its time: the first megabytes that it allocates come on huge pages.
@@ -20,9 +20,15 @@ func prepareHeap() {
 	runtime.MemProfileRate = 0 // unless --profile sets it again
 	first := pages.Make[byte](8 << 20)
 	// The ballast fences them off: Go clears the whole of a large block that starts in freed memory.
-	ballast = pages.Make[byte](8 << 20)
+	ballast = append(ballast, pages.Make[byte](8<<20))
 	runtime.KeepAlive(first)
 	runtime.GC()
+}
+
+// growBallast suits it to small runs side by side. They leave so little alive
+// that the collector would start after every few, and take a third of the time.
+func growBallast(threads int, budget int64) {
+	ballast = append(ballast, make([]byte, max(0, min(int64(threads)*4<<20, budget/64))))
 }
 
 // limitHeap makes the collector work before garbage can take the process past
@@ -30,6 +36,10 @@ func prepareHeap() {
 func limitHeap(budget int64) {
 	const outsideHeap = 24 << 20 // the pages of the program and its libraries
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(max(outsideHeap, cmp.Or(budget, host.Memory())-outsideHeap) + int64(len(ballast)))
+		limit := max(outsideHeap, cmp.Or(budget, host.Memory())-outsideHeap)
+		for _, untouched := range ballast {
+			limit += int64(len(untouched))
+		}
+		debug.SetMemoryLimit(limit)
 	}
 }

@@ -21,6 +21,7 @@ type jobFlags struct {
 	options engine.Options
 	profile profileFlags
 	out     result.Dir
+	saves   bool // the command has the flags of out
 	json    bool
 	quiet   bool
 	dryRun  bool
@@ -36,6 +37,7 @@ func (f *jobFlags) add(cmd *cobra.Command) {
 
 // addOut adds the flags that save the result in a directory.
 func (f *jobFlags) addOut(cmd *cobra.Command) {
+	f.saves = true
 	cmd.Flags().StringVar(&f.out.Path, "out", "", "save the result, the nodes and figures in `DIR`")
 	cmd.Flags().BoolVar(&f.out.Overwrite, "overwrite", false, "replace a result that is there")
 	cobra.CheckErr(cmd.MarkFlagDirname("out"))
@@ -80,10 +82,10 @@ func (f *jobFlags) run(cmd *cobra.Command, sampled bool, work func(context.Conte
 }
 
 func (f *jobFlags) checkOut(cmd *cobra.Command, sampled bool) error {
+	if !f.saves {
+		return nil
+	}
 	if f.out.Path == "" {
-		if cmd.Flags().Lookup("out") != nil && cmd.Flags().Lookup("out").Value.String() != "" {
-			return nil // the command writes a file of its own
-		}
 		return refuseFlags(cmd, "needs --out with a directory", "out", "overwrite")
 	}
 	names := []string{report.DegreesFile, report.SpectrumFile, report.PositionsFile}

@@ -34,7 +34,7 @@ func (*Dense) Step(context.Context, Focus) error {
 	return errors.New("eigen: a step on an exact spectrum")
 }
 
-// Vectors implements [Solver].
+// Vectors implements [Solution].
 func (d *Dense) Vectors(ctx context.Context, indices []int) ([][]float64, error) {
 	var vectors [][]float64
 	for len(indices) > 0 {

@@ -45,8 +45,8 @@ func random(n int, p float64, seed uint64) network {
 }
 
 // operators returns the network in each storage.
-func (g network) operators(c Config) map[string]Operator {
-	packed, rows := graph.NewPacked(g.n, graph.Config(c)), make([][]int32, g.n)
+func (g network) operators(c kernels.Config) map[string]Operator {
+	packed, rows := graph.NewPacked(g.n, c), make([][]int32, g.n)
 	for _, e := range g.edges {
 		packed.Join(e[0], e[1])
 		rows[e[0]], rows[e[1]] = append(rows[e[0]], int32(e[1])), append(rows[e[1]], int32(e[0]))
@@ -56,7 +56,7 @@ func (g network) operators(c Config) map[string]Operator {
 		slices.Sort(row)
 		offsets = append(offsets, offsets[len(offsets)-1]+int64(len(row)))
 	}
-	return map[string]Operator{"packed": packed, "sparse": graph.NewSparse(offsets, slices.Concat(rows...), graph.Config(c))}
+	return map[string]Operator{"packed": packed, "sparse": graph.NewSparse(offsets, slices.Concat(rows...), c)}
 }
 
 func (g network) matrix() *mat.SymDense {
@@ -76,12 +76,12 @@ func (g network) spectrum() []float64 {
 	return values
 }
 
-func fastest(threads int) Config {
+func fastest(threads int) kernels.Config {
 	tiers := kernels.Available()
-	return Config{tiers[len(tiers)-1], threads}
+	return kernels.Config{Tier: tiers[len(tiers)-1], Threads: threads}
 }
 
-func solve(ctx context.Context, op Operator, goal Goal, bytes int64, c Config) (*Krylov, []int, error) {
+func solve(ctx context.Context, op Operator, goal Goal, bytes int64, c kernels.Config) (*Krylov, []int, error) {
 	k, err := NewKrylov(ctx, op, ExtremesShape(op.N(), goal.Count, bytes), Start{}, c)
 	if err != nil {
 		return nil, nil, err
@@ -91,7 +91,7 @@ func solve(ctx context.Context, op Operator, goal Goal, bytes int64, c Config) (
 }
 
 // check compares the ends of a network with its spectrum, in each storage, and checks the vectors themselves.
-func check(ctx context.Context, g network, spectrum []float64, w Wanted, bytes int64, c Config) error {
+func check(ctx context.Context, g network, spectrum []float64, w Wanted, bytes int64, c kernels.Config) error {
 	want, a := pick(spectrum, w.Indices(g.n)), g.matrix()
 	for storage, op := range g.operators(c) {
 		k, indices, err := solve(ctx, op, Ends(w), bytes, c)
@@ -171,7 +171,7 @@ func TestEndsOfRandomGraphsAreThoseOfADenseSolver(t *testing.T) {
 		if w == (Wanted{}) {
 			w.Top = 1
 		}
-		c := Config{rapid.SampledFrom(kernels.Available()).Draw(r, "tier"), 1}
+		c := kernels.Config{Tier: rapid.SampledFrom(kernels.Available()).Draw(r, "tier"), Threads: 1}
 		if err := check(t.Context(), g, g.spectrum(), w, rapid.SampledFrom([]int64{0, 1 << 30}).Draw(r, "bytes"), c); err != nil {
 			r.Fatal(err)
 		}

@@ -60,7 +60,7 @@ func (k *Krylov) reserve(count int) [][]float64 {
 	return k.q[len(k.q):end]
 }
 
-// Vectors implements [Solver]. Where the pairs have converged, it returns the
+// Vectors implements [Solution]. Where the pairs have converged, it returns the
 // images of their Ritz vectors, which are one step of the power method better.
 func (k *Krylov) Vectors(ctx context.Context, indices []int) ([][]float64, error) {
 	c := combination{k.tall.zeros(len(indices)), k.q, pick(k.vectors, indices)}

@@ -9,9 +9,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/rggbench/engine/sched"
+	"example.com/rggbench/kernels"
 )
 
-// Lanczos is a [Solver] for a [Paired] operator. It takes a small part of the time and memory of a block,
+// Lanczos is a [Solution] for a [Paired] operator. It takes a small part of the time and memory of a block,
 // but finds each eigenvalue only once. So it works on two copies of the operator: each vector that
 // it finds is a pair of eigenvectors, from two starts, and those differ only if the eigenvalue is repeated.
 type Lanczos struct {
@@ -25,11 +26,11 @@ var errUndecided = errors.New("eigen: the Lanczos recurrence cannot give the ans
 
 // LanczosExtremes is [Extremes] by a [Lanczos] solver. The solver
 // is nil if a pair may be repeated, or they have not converged in mostPasses products.
-func LanczosExtremes(ctx context.Context, op Paired, goal Goal, mostPasses int, c Config) (*Lanczos, []int, error) {
+func LanczosExtremes(ctx context.Context, op Paired, goal Goal, mostPasses int, c kernels.Config) (*Lanczos, []int, error) {
 	run, err := newRecurrence(ctx, op, c)
 	l := &Lanczos{run: run, depth: Wanted{goal.most.Top + 1, goal.most.Bottom + 1}}
 	for err == nil && l.Passes+l.stride() <= mostPasses {
-		if err = l.Step(ctx, Focus{}); err != nil || len(l.Values) == 0 {
+		if err = l.step(ctx); err != nil || len(l.Values) == 0 {
 			continue
 		}
 		wanted, filled := goal.wanted(l.Ritz).Indices(len(l.Values)), len(l.Values) == l.depth.Top+l.depth.Bottom
@@ -63,8 +64,8 @@ func (l *Lanczos) stride() int {
 	return 1 + min(max(l.Passes/20, 3*cost), l.Passes/5)
 }
 
-// Step implements [Solver]. It improves all pairs alike.
-func (l *Lanczos) Step(ctx context.Context, _ Focus) error {
+// step improves all pairs alike, and takes a new view.
+func (l *Lanczos) step(ctx context.Context) error {
 	for range l.stride() {
 		if err := l.run.step(ctx); err != nil {
 			return err
@@ -94,7 +95,7 @@ func (l *Lanczos) repeated(i int) bool {
 	return gap <= 2e-6*l.Norm() || rest > min(widestAngle, 2*l.Residuals[i]/gap)
 }
 
-// Vectors implements [Solver]. It runs the recurrence again, and adds up its vectors a batch at a time.
+// Vectors implements [Solution]. It runs the recurrence again, and adds up its vectors a batch at a time.
 func (l *Lanczos) Vectors(ctx context.Context, indices []int) ([][]float64, error) {
 	const batch = 4
 	n, pairs, steps := l.run.op.N(), pick(l.pairs, indices), 0

@@ -27,7 +27,7 @@ func (g network) beside(h network) network {
 	return both
 }
 
-func lanczos(t *testing.T, g network, w Wanted, c Config) (*Lanczos, []int) {
+func lanczos(t *testing.T, g network, w Wanted, c kernels.Config) (*Lanczos, []int) {
 	op, _ := g.operators(c)["sparse"].(Paired)
 	l, indices, err := LanczosExtremes(t.Context(), op, Ends(w), 1000, c)
 	if err != nil {
@@ -42,7 +42,7 @@ func TestLanczosFindsSimpleEigenvaluesAndTheirVectors(t *testing.T) {
 	for trial := range trials {
 		g, w := skewed(100+r.IntN(60), r), Wanted{1 + r.IntN(10), r.IntN(4)}
 		tiers := kernels.Available()
-		l, indices := lanczos(t, g, w, Config{tiers[trial%len(tiers)], 2})
+		l, indices := lanczos(t, g, w, kernels.Config{Tier: tiers[trial%len(tiers)], Threads: 2})
 		if l == nil {
 			continue
 		}

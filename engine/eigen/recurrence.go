@@ -24,14 +24,14 @@ type Paired interface {
 // basis: only its last two vectors, in float32 and not yet divided by their norms.
 type recurrence struct {
 	tridiagonal
-	Config
+	kernels.Config
 	op                       Paired
 	previous, current, image []kernels.Pair // padded with zeros
 }
 
 const recurrenceChunk = 128 * kernels.SketchRows
 
-func newRecurrence(ctx context.Context, op Paired, c Config) (*recurrence, error) {
+func newRecurrence(ctx context.Context, op Paired, c kernels.Config) (*recurrence, error) {
 	n := op.N()
 	length := (n + kernels.SketchRows - 1) / kernels.SketchRows * kernels.SketchRows
 	r := &recurrence{op: op, Config: c}

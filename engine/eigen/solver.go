@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-
-	"example.com/rggbench/kernels"
 )
 
 // Operator is a symmetric matrix A.
@@ -15,20 +13,19 @@ type Operator interface {
 	MulBlock(ctx context.Context, y, x [][]float64, tolerance float64) error
 }
 
-// Config says what runs a solver.
-type Config struct {
-	Tier    *kernels.Tier
-	Threads int
-}
-
-// Solver is a view of a spectrum that its caller improves, a pass at a time, until it is good enough.
-type Solver interface {
+// Solution is a view of a spectrum, with its vectors.
+type Solution interface {
 	// View returns the current values.
 	View() Ritz
-	// Step makes one more pass. The view must not be exact.
-	Step(ctx context.Context, f Focus) error
 	// Vectors returns orthonormal vectors for these values of the view, in increasing order.
 	Vectors(ctx context.Context, indices []int) ([][]float64, error)
+}
+
+// Solver is a [Solution] that its caller improves, a step at a time, until it is good enough.
+type Solver interface {
+	Solution
+	// Step makes one more pass, or a few. The view must not be exact.
+	Step(ctx context.Context, f Focus) error
 }
 
 // Focus steers the next pass.
@@ -50,7 +47,7 @@ type Ritz struct {
 	Exact     bool      // the values are all the eigenvalues
 }
 
-// View implements [Solver].
+// View implements [Solution].
 func (r Ritz) View() Ritz { return r }
 
 // Norm returns the largest |value|, which approaches ‖A‖ from below.

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"example.com/rggbench/kernels"
 )
 
 // Start is the block from which a [Krylov] solver sets out. The zero value is noise.
@@ -20,7 +22,7 @@ type Start struct {
 }
 
 // NewKrylov makes the passes up to the first view.
-func NewKrylov(ctx context.Context, op Operator, shape Shape, start Start, c Config) (*Krylov, error) {
+func NewKrylov(ctx context.Context, op Operator, shape Shape, start Start, c kernels.Config) (*Krylov, error) {
 	const fresh = 2
 	it, err := setOut(ctx, op, shape, start, c)
 	k, count := it.Krylov, shape.Width
@@ -35,7 +37,7 @@ func NewKrylov(ctx context.Context, op Operator, shape Shape, start Start, c Con
 }
 
 // Dominant returns count orthonormal vectors after that many passes of subspace iteration from noise.
-func Dominant(ctx context.Context, op Operator, count, passes int, c Config) ([][]float64, error) {
+func Dominant(ctx context.Context, op Operator, count, passes int, c kernels.Config) ([][]float64, error) {
 	it, err := setOut(ctx, op, Shape{Width: count, Basis: count}, Start{Powers: passes}, c)
 	return it.tall.trim(it.block), err
 }
@@ -48,7 +50,7 @@ type iteration struct {
 	tolerance       float64
 }
 
-func setOut(ctx context.Context, op Operator, shape Shape, start Start, c Config) (*iteration, error) {
+func setOut(ctx context.Context, op Operator, shape Shape, start Start, c kernels.Config) (*iteration, error) {
 	// With momentum, the first passes size up the bulk, and the last would stall on coarse rounding.
 	const plainPasses, coarsePasses = 2, 6
 	k := &Krylov{op: op, shape: shape, tall: newTall(op.N(), 2*shape.Basis, c), small: newSmall(c.Tier, shape.Basis), filter: filterFor(op)}

@@ -15,14 +15,14 @@ import (
 // tall does the algebra of vectors of n entries, padded with zeros. It takes a
 // chunk of rows of all vectors at a time, so each is read from memory once.
 type tall struct {
-	Config
+	kernels.Config
 	n, length int
 	chunk     int
 	spare     [][][]float64      // for each worker, a chunk of each vector that it is replacing
 	weights   [3]kernels.Weights // of the combinations in hand
 }
 
-func newTall(n, vectors int, c Config) *tall {
+func newTall(n, vectors int, c kernels.Config) *tall {
 	// The chunk fixes the order of sums, so it must not depend on the machine.
 	const cacheDoubles = 256 << 10 / 8
 	length := padded(n)

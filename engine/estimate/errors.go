@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/model"
 	"example.com/rggbench/engine/result"
 	"example.com/rggbench/engine/sched"
@@ -40,7 +39,7 @@ type PositionError struct {
 }
 
 // PositionErrors measures each estimate against the true points, all n×d.
-func PositionErrors(ctx context.Context, c graph.Config, truth *mat.Dense, estimates ...*mat.Dense) ([]PositionError, error) {
+func PositionErrors(ctx context.Context, c kernels.Config, truth *mat.Dense, estimates ...*mat.Dense) ([]PositionError, error) {
 	n, d := truth.Dims()
 	all := append([]*mat.Dense{truth}, estimates...)
 	sums, err := sumRows(ctx, c.Threads, n, len(all)*momentsSize(d), func(sum []float64, lo, hi int) {

@@ -17,8 +17,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func config(threads int) graph.Config {
-	return graph.Config{Tier: must(kernels.Select("auto")), Threads: threads}
+func config(threads int) kernels.Config {
+	return kernels.Config{Tier: must(kernels.Select("auto")), Threads: threads}
 }
 
 func sampleDegrees(t testing.TB, m model.Model) ([]int32, *mat.Dense) {

@@ -8,13 +8,14 @@ import (
 	"example.com/rggbench/engine/eigen"
 	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/sched"
+	"example.com/rggbench/kernels"
 	"example.com/rggbench/kernels/lapack"
 )
 
 // Problem is the eigenproblem of a graph, and how to solve it.
 type Problem struct {
 	Graph  graph.Graph
-	Config graph.Config
+	Config kernels.Config
 	Dense  bool  // by LAPACK, not by the Krylov solver
 	Bytes  int64 // for the Krylov solver's basis
 	// MaxPasses is where the Krylov solver gives up. Zero leaves it to each method.
@@ -74,12 +75,12 @@ func (p Problem) Largest(ctx context.Context, count int) (Pairs, *mat.Dense, err
 }
 
 // converge returns a solver in which the eigenpairs of a goal have converged, and their indices.
-func (p Problem) converge(ctx context.Context, goal eigen.Goal) (eigen.Solver, []int, error) {
+func (p Problem) converge(ctx context.Context, goal eigen.Goal) (eigen.Solution, []int, error) {
 	const mostPasses = 2000                    // eigenvalues inside the noise crowd closer as n grows
 	const mostProducts, leastNodes = 5000, 500 // of the Lanczos solver
 	// Its ghosts multiply with the pairs, and on a small graph they then cost more than a block does.
 	if op, ok := p.Graph.(eigen.Paired); ok && !p.Dense && op.N() >= max(leastNodes, 2*goal.Count*goal.Count) {
-		l, indices, err := eigen.LanczosExtremes(ctx, op, goal, min(op.N(), p.passes(mostProducts)), eigen.Config(p.Config))
+		l, indices, err := eigen.LanczosExtremes(ctx, op, goal, min(op.N(), p.passes(mostProducts)), p.Config)
 		if l != nil || err != nil {
 			return l, indices, err
 		}
@@ -101,7 +102,7 @@ func (p Problem) passes(usual int) int {
 
 func (p Problem) solver(ctx context.Context, shape eigen.Shape, start eigen.Start) (eigen.Solver, error) {
 	if !p.Dense {
-		return eigen.NewKrylov(ctx, p.Graph, shape, start, eigen.Config(p.Config))
+		return eigen.NewKrylov(ctx, p.Graph, shape, start, p.Config)
 	}
 	a, err := graph.Matrix(ctx, p.Graph, p.Config.Threads)
 	if err != nil {
@@ -111,7 +112,7 @@ func (p Problem) solver(ctx context.Context, shape eigen.Shape, start eigen.Star
 }
 
 // pairs returns these values of a solver's view.
-func (p Problem) pairs(s eigen.Solver, indices []int) Pairs {
+func (p Problem) pairs(s eigen.Solution, indices []int) Pairs {
 	view := s.View()
 	pairs := Pairs{Values: p.scaled(view.Values, indices), Solver: "krylov", Passes: view.Passes}
 	if dense, ok := s.(*eigen.Dense); ok {
@@ -132,7 +133,7 @@ func (p Problem) scaled(numbers []float64, indices []int) []float64 {
 }
 
 // vectors returns these vectors of a solver as the columns of a matrix.
-func (p Problem) vectors(ctx context.Context, s eigen.Solver, indices []int) (*mat.Dense, error) {
+func (p Problem) vectors(ctx context.Context, s eigen.Solution, indices []int) (*mat.Dense, error) {
 	columns, err := s.Vectors(ctx, indices)
 	if err != nil {
 		return nil, err

@@ -39,7 +39,7 @@ func (p Problem) cornerVectors(ctx context.Context, q Query, count int) ([][]flo
 		return nil, nil
 	}
 	if g.N() == kernels.TileSide { // too noisy to be worth converging
-		return eigen.Dominant(ctx, g, count, 3, eigen.Config(p.Config))
+		return eigen.Dominant(ctx, g, count, 3, p.Config)
 	}
 	corner := Problem{Graph: g, Config: p.Config, Bytes: p.Bytes / int64(tiled.N()/g.N()), Exchangeable: true}
 	s, c, err := corner.search(ctx, q)

@@ -21,7 +21,7 @@ func BenchmarkDegrees(b *testing.B) {
 					m := model.Model{N: benchN, D: d, Nu: 0.5, Link: link}
 					points := pointsOf(m)
 					for b.Loop() {
-						must(must(Sample(b.Context(), m, points, false, Config{tier, 1})).Degrees(b.Context()))
+						must(must(Sample(b.Context(), m, points, false, kernels.Config{Tier: tier, Threads: 1})).Degrees(b.Context()))
 					}
 					b.ReportMetric(benchN*benchN/2*float64(b.N)/b.Elapsed().Seconds()/1e9, "Gpairs/s")
 				})
@@ -35,7 +35,7 @@ func BenchmarkMulBlock(b *testing.B) {
 		for _, n := range []int{1000, benchN, 4 * benchN} {
 			b.Run(fmt.Sprintf("kernel=%s/n=%d", tier.Name, n), func(b *testing.B) {
 				m := model.Model{N: n, D: 3, Nu: 0.5, Link: model.Threshold{Tau: 0.1}}
-				g := must(Sample(b.Context(), m, pointsOf(m), true, Config{tier, 1}))
+				g := must(Sample(b.Context(), m, pointsOf(m), true, kernels.Config{Tier: tier, Threads: 1}))
 				x, y, r := awkwardVectors(8, n, 0), awkwardVectors(8, n, 0), rand.New(rand.NewPCG(1, 2))
 				for _, vector := range x {
 					for i := range vector {

@@ -16,12 +16,6 @@ const (
 	StorageSparse      = "sparse"
 )
 
-// Config says what runs a graph's passes.
-type Config struct {
-	Tier    *kernels.Tier
-	Threads int
-}
-
 // Graph is the adjacency matrix A of a simple undirected graph. Its methods
 // shard their own work, and must be called one at a time.
 type Graph interface {

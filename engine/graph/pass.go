@@ -27,7 +27,7 @@ type buffers struct {
 	sums    []kernels.Sums
 }
 
-func newBuffers(c Config) *buffers { return &buffers{workers: make([]*worker, c.Threads)} }
+func newBuffers(c kernels.Config) *buffers { return &buffers{workers: make([]*worker, c.Threads)} }
 
 // worker returns the memory of a worker, which is the first to touch it.
 func (b *buffers) worker(id int) *worker {

@@ -16,7 +16,7 @@ import (
 )
 
 // storages returns the same graph held in every way.
-func storages(m model.Model, c Config) (map[string]Graph, [][]int32) {
+func storages(m model.Model, c kernels.Config) (map[string]Graph, [][]int32) {
 	points := pointsOf(m)
 	stored := must(Sample(context.Background(), m, points, true, c))
 	rows, joined, offsets := rowsOf(stored), NewPacked(m.N, c), []int64{0}
@@ -71,7 +71,7 @@ func TestMulBlockMultipliesTheRoundedVectors(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := model.Model{N: rapid.SampledFrom([]int{300, 1, 7, 256, 520}).Draw(t, "n"), D: 3, Nu: 0.5, Seed: rapid.Uint64().Draw(t, "seed")}
 		m.Link = rapid.SampledFrom([]model.Link{model.Threshold{Tau: 0.4}, model.Constant{P: 1}, model.Constant{}}).Draw(t, "link")
-		c := Config{rapid.SampledFrom(kernels.Available()).Draw(t, "tier"), rapid.IntRange(1, 5).Draw(t, "threads")}
+		c := kernels.Config{Tier: rapid.SampledFrom(kernels.Available()).Draw(t, "tier"), Threads: rapid.IntRange(1, 5).Draw(t, "threads")}
 		count := rapid.SampledFrom([]int{1, 2, 5, 18}).Draw(t, "vectors")
 		tolerance := rapid.SampledFrom([]float64{0.05, 1e-3, 1e-7}).Draw(t, "tolerance")
 		graphs, rows := storages(m, c)
@@ -103,7 +103,7 @@ func TestLargeProductsAreIdenticalOnAnyTierAndThreads(t *testing.T) {
 	var first [][]float64
 	for _, tier := range kernels.Available() {
 		for _, threads := range []int{1, 7} {
-			g := must(Sample(t.Context(), m, points, threads == 1, Config{tier, threads}))
+			g := must(Sample(t.Context(), m, points, threads == 1, kernels.Config{Tier: tier, Threads: threads}))
 			x, y := awkwardVectors(3, m.N, 1), awkwardVectors(3, m.N, 0)
 			_ = must(0, g.MulBlock(t.Context(), y, x, 0.05))
 			if first == nil {
@@ -121,7 +121,7 @@ func TestLargeProductsAreIdenticalOnAnyTierAndThreads(t *testing.T) {
 
 func TestSparseTilesAndRecurrence(t *testing.T) {
 	for _, tier := range kernels.Available() {
-		graphs, rows := storages(model.Model{N: 600, D: 2, Link: model.Constant{P: 0.01}}, Config{tier, 2})
+		graphs, rows := storages(model.Model{N: 600, D: 2, Link: model.Constant{P: 0.01}}, kernels.Config{Tier: tier, Threads: 2})
 		sparse, _ := graphs["sparse"].(*Sparse)
 		checkRows(t, "tiles", struct{ Graph }{sparse}, rows)
 

@@ -21,7 +21,7 @@ const maxReach = 1 + 0x1p-10
 // points, one a row. With store, it samples every tile now and keeps it;
 // without, each pass samples again. The graph is the same either way.
 // Points from [Sort] make a threshold graph faster and smaller.
-func Sample(ctx context.Context, m model.Model, points *mat.Dense, store bool, c Config) (*Tiled, error) {
+func Sample(ctx context.Context, m model.Model, points *mat.Dense, store bool, c kernels.Config) (*Tiled, error) {
 	s, err := newSampler(ctx, m, points, c)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ type sampler struct {
 	settle func(i, j int) bool
 }
 
-func newSampler(ctx context.Context, m model.Model, points *mat.Dense, c Config) (*sampler, error) {
+func newSampler(ctx context.Context, m model.Model, points *mat.Dense, c kernels.Config) (*sampler, error) {
 	const chunk = 16 * side
 	if n, d := points.Dims(); n != m.N || d != m.D {
 		return nil, input.Errorf("the model has %d points in %d dimensions, but %d in %d were given", m.N, m.D, n, d)

@@ -29,7 +29,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func fastest(threads int) Config { return Config{must(kernels.Select("auto")), threads} }
+func fastest(threads int) kernels.Config {
+	return kernels.Config{Tier: must(kernels.Select("auto")), Threads: threads}
+}
 
 func pointsOf(m model.Model) *mat.Dense { return must(m.Points(context.Background(), 2)) }
 
@@ -78,7 +80,7 @@ func checkRows(t failer, name string, g Graph, want [][]int32) {
 func checkEveryTier(t failer, m model.Model, points *mat.Dense, want [][]int32, store bool, threads int) {
 	t.Helper()
 	for _, tier := range kernels.Available() {
-		g := must(Sample(context.Background(), m, points, store, Config{tier, threads}))
+		g := must(Sample(context.Background(), m, points, store, kernels.Config{Tier: tier, Threads: threads}))
 		checkRows(t, fmt.Sprintf("%+v on %s", m, tier.Name), g, want)
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // Sparse is a graph held as compressed rows.
 type Sparse struct {
-	config     Config
+	config     kernels.Config
 	offsets    []int64
 	neighbours []int32
 	degrees    []int32
@@ -22,7 +22,7 @@ type Sparse struct {
 
 // NewSparse returns the graph in which node i has neighbours[offsets[i]:offsets[i+1]].
 // The rows must be sorted, symmetric and free of loops. It keeps both slices.
-func NewSparse(offsets []int64, neighbours []int32, c Config) *Sparse {
+func NewSparse(offsets []int64, neighbours []int32, c kernels.Config) *Sparse {
 	const runCost = 1 << 15 // entries, with a row counted as four
 	g := &Sparse{config: c, offsets: offsets, neighbours: neighbours, runs: []int{0}}
 	for lo, n := 0, g.N(); lo < n; {

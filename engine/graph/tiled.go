@@ -12,7 +12,7 @@ import (
 
 // Tiled is a dense graph: the tiles on and above the diagonal, holding the pairs i < j.
 type Tiled struct {
-	config  Config
+	config  kernels.Config
 	n       int
 	store   []kernels.Tile // column by column, so that a corner is a prefix; nil if regenerated
 	boxes   *boxes         // nil if no tile is known to be empty or full
@@ -26,7 +26,7 @@ type Tiled struct {
 func PackedBytes(n int) int64 { return int64(sched.Triangle(Panels(n))) * side * side / 8 }
 
 // NewPacked returns a stored graph without edges, to be filled before any other use.
-func NewPacked(n int, c Config) *Tiled {
+func NewPacked(n int, c kernels.Config) *Tiled {
 	return &Tiled{config: c, n: n, store: pages.Make[kernels.Tile](sched.Triangle(Panels(n))), buffers: newBuffers(c)}
 }
 

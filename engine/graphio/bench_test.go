@@ -8,16 +8,16 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/graphio"
 	"example.com/rggbench/engine/model"
+	"example.com/rggbench/kernels"
 )
 
 func benchmarkRead(b *testing.B, name, text string) {
 	path := save(b, name, text)
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		_, err := graphio.Read(b.Context(), path, graphio.Options{Config: graph.Config{Threads: runtime.GOMAXPROCS(0)}})
+		_, err := graphio.Read(b.Context(), path, graphio.Options{Config: kernels.Config{Threads: runtime.GOMAXPROCS(0)}})
 		must(b, err)
 	}
 }

@@ -31,8 +31,8 @@ func must(t failer, err error) {
 
 var bestTier, _ = kernels.Select("auto")
 
-func config(threads int) graph.Config {
-	return graph.Config{Tier: bestTier, Threads: threads}
+func config(threads int) kernels.Config {
+	return kernels.Config{Tier: bestTier, Threads: threads}
 }
 
 func readBytes(data string, layout graphio.Layout) (*graphio.File, error) {

@@ -49,7 +49,7 @@ type Layout struct {
 type Options struct {
 	Layout
 	Memory int64 // the budget in bytes; 0 means none
-	Config graph.Config
+	Config kernels.Config
 	Stdin  io.Reader // the file "-"; nil means the standard input of the process
 }
 

@@ -71,3 +71,12 @@ func ValidateLink(link Link) error {
 
 // within reports whether lo ≤ x ≤ hi, which NaN is not.
 func within(x, lo, hi float64) bool { return lo <= x && x <= hi }
+
+// TableFile returns the file of a link spelt table:FILE, or nothing for any other.
+func TableFile(text string) string {
+	name, file, _ := strings.Cut(text, ":")
+	if !strings.EqualFold(strings.TrimSpace(name), "table") {
+		return ""
+	}
+	return strings.TrimSpace(file)
+}

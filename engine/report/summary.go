@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"example.com/rggbench/engine/stats"
 	"example.com/rggbench/engine/sweep"
 )
 
@@ -97,11 +98,10 @@ func groupBy[Item any, Key comparable](items []Item, key func(Item) Key) (groups
 }
 
 func describe(cell sweep.Cell, measure string, values []float64) Stat {
-	slices.Sort(values)
-	n := len(values)
+	n, median := len(values), stats.Median(values)
 	s := Stat{
 		Cell: cell, Measure: measure, Runs: n, Mean: stat.Mean(values, nil), Values: values,
-		Min: values[0], Median: (values[(n-1)/2] + values[n/2]) / 2, Max: values[n-1],
+		Min: values[0], Median: median, Max: values[n-1],
 	}
 	if n > 1 {
 		sd := stat.StdDev(values, nil)
@@ -116,16 +116,11 @@ func FitRate(curve []Stat) (Rate, bool) {
 	if len(curve) < 2 {
 		return Rate{}, false
 	}
-	var x, y []float64
-	for _, s := range curve {
-		x, y = append(x, math.Log(float64(s.N))), append(y, math.Log(s.Mean))
-	}
-	intercept, slope := stat.LinearRegression(x, y, nil, false)
-	first, last := curve[0], len(curve)-1
+	law := stats.FitPowerLaw(curve, func(s Stat) (float64, float64) { return float64(s.N), s.Mean })
+	x, y, first, last := law.LogX, law.LogY, curve[0], len(curve)-1
 	r := Rate{
 		D: first.D, Nu: first.Nu, Link: first.Link, Measure: first.Measure, MinN: first.N, MaxN: curve[last].N,
-		Rate: slope, LastRate: (y[last] - y[last-1]) / (x[last] - x[last-1]),
-		Constant: min(math.Exp(intercept), math.MaxFloat64), // close sizes can give any slope
+		Constant: law.Constant, Rate: law.Exponent, LastRate: (y[last] - y[last-1]) / (x[last] - x[last-1]),
 	}
 	// The slope is Σ wₖyₖ with wₖ = (xₖ − x̄)/Σ(x − x̄)², the cells are
 	// independent, and the standard error of yₖ is about SE/mean.

@@ -57,7 +57,7 @@ func (t *task) attempt(ctx context.Context, b *batch, run Run) error {
 	var line []byte
 	var err error
 	if record.Result, err = t.compute(ctx, t.plan.Model(run), b.threads); err == nil {
-		record.Result.Format, record.Result.Link = result.Format, run.Link
+		record.Result.Link = run.Link
 		line, err = json.Marshal(record)
 	}
 	if err != nil {

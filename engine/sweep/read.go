@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/rggbench/engine"
 	"example.com/rggbench/engine/input"
@@ -124,8 +123,8 @@ func (p *Plan) parseLink(raw any) (string, error) {
 	if !ok {
 		return "", wrongKind(`text such as "logistic:-5"`)
 	}
-	family, file, _ := strings.Cut(text, ":")
-	if file = strings.TrimSpace(file); !strings.EqualFold(strings.TrimSpace(family), "table") || file == "" {
+	file := model.TableFile(text)
+	if file == "" {
 		link, err := engine.ParseLink(text)
 		if err != nil {
 			return "", err

@@ -20,7 +20,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-var fastest = graph.Config{Tier: must(kernels.Select("auto")), Threads: 2}
+var fastest = kernels.Config{Tier: must(kernels.Select("auto")), Threads: 2}
 
 func uniform(n, d int, link model.Link) model.Model {
 	return model.Model{N: n, D: d, Nu: 0.5, Link: link, Seed: 1}
@@ -52,7 +52,7 @@ func newTrial(m model.Model) trial {
 	return t
 }
 
-func (t trial) refine(c graph.Config) (positions, covariances *mat.Dense) {
+func (t trial) refine(c kernels.Config) (positions, covariances *mat.Dense) {
 	positions, covariances, err := Refine(context.Background(), t.graph, t.start, t.Ball(), t.Link, c)
 	return must(positions, err), covariances
 }

@@ -39,7 +39,7 @@ func Check(ball model.Ball, link model.Link, n int) error {
 // If n is so small that, under the model, eigenvectors are more noise than
 // signal or the mean degree is below d, the positions are those of start, and
 // there are no covariances.
-func Refine(ctx context.Context, g graph.Graph, start *mat.Dense, ball model.Ball, link model.Link, c graph.Config) (positions, covariances *mat.Dense, err error) {
+func Refine(ctx context.Context, g graph.Graph, start *mat.Dense, ball model.Ball, link model.Link, c kernels.Config) (positions, covariances *mat.Dense, err error) {
 	n, d := start.Dims()
 	if n != g.N() || d != ball.D {
 		return nil, nil, input.Errorf("the graph needs %d positions in %d dimensions, but %d in %d were given", g.N(), ball.D, n, d)
@@ -80,7 +80,7 @@ func Bytes(n, d, threads int) int64 {
 
 // problem is what both kinds of fit work on.
 type problem struct {
-	graph.Config
+	kernels.Config
 	graph        graph.Graph
 	n, d, panels int
 	ball         model.Ball

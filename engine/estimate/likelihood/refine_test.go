@@ -156,11 +156,11 @@ func TestThreadsAndStorageChangeNothing(t *testing.T) {
 	for _, link := range bothKinds {
 		trial := newTrial(uniform(601, 3, link))
 		start := mat.DenseCopyOf(trial.start)
-		want, wantCovariances := trial.refine(graph.Config{Tier: fastest.Tier, Threads: 1})
+		want, wantCovariances := trial.refine(kernels.Config{Tier: fastest.Tier, Threads: 1})
 		regenerated := must(graph.Sample(t.Context(), trial.Model, trial.points, false, fastest))
 		for k, g := range []graph.Graph{trial.graph, regenerated, sparseCopy(trial.graph)} {
 			trial.graph = g
-			got, covariances := trial.refine(graph.Config{Tier: fastest.Tier, Threads: 3 + 60*k})
+			got, covariances := trial.refine(kernels.Config{Tier: fastest.Tier, Threads: 3 + 60*k})
 			if !mat.Equal(got, want) || covariances != nil && !mat.Equal(covariances, wantCovariances) {
 				t.Errorf("%v: the %s graph gives another result", link, g.Storage())
 			}
@@ -175,7 +175,7 @@ func TestTiersAgree(t *testing.T) {
 	for _, link := range bothKinds {
 		trial := newTrial(uniform(300, 3, link))
 		want, _ := trial.refine(fastest)
-		got, _ := trial.refine(graph.Config{Tier: kernels.Available()[0], Threads: 2})
+		got, _ := trial.refine(kernels.Config{Tier: kernels.Available()[0], Threads: 2})
 		spread := trial.gramError(want)
 		if trial.points = want; !(trial.gramError(got) < spread/20) {
 			t.Errorf("%v: the tiers differ by %.2g, with errors of %.2g", link, trial.gramError(got), spread)
@@ -290,7 +290,7 @@ func TestCancellingStopsWithinATile(t *testing.T) {
 		trial := newTrial(uniform(1000, 3, link))
 		ctx, cancel := context.WithCancel(t.Context())
 		g := &cancelling{Graph: trial.graph, cancel: cancel}
-		_, _, err := Refine(ctx, g, trial.start, trial.Ball(), link, graph.Config{Tier: fastest.Tier, Threads: 1})
+		_, _, err := Refine(ctx, g, trial.start, trial.Ball(), link, kernels.Config{Tier: fastest.Tier, Threads: 1})
 		if !errors.Is(err, context.Canceled) || g.reads != 1 {
 			t.Errorf("%v: %v after %d tiles", link, err, g.reads)
 		}
@@ -318,7 +318,7 @@ func BenchmarkRefine(b *testing.B) {
 			b.Run(fmt.Sprintf("%v/d=%d", link, d), func(b *testing.B) {
 				trial := newTrial(uniform(8000, d, link))
 				for b.Loop() {
-					trial.refine(graph.Config{Tier: fastest.Tier, Threads: runtime.GOMAXPROCS(0)})
+					trial.refine(kernels.Config{Tier: fastest.Tier, Threads: runtime.GOMAXPROCS(0)})
 				}
 			})
 		}

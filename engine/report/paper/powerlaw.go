@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"example.com/rggbench/engine"
 	"example.com/rggbench/engine/report/figure"
 	"example.com/rggbench/engine/report/internal/page"
 	"example.com/rggbench/engine/result"
+	"example.com/rggbench/engine/stats"
 	"example.com/rggbench/engine/sweep"
 )
 
@@ -107,11 +107,8 @@ type tail struct {
 func fitTail(degrees []int32) tail {
 	slices.Sort(degrees)
 	n := len(degrees)
-	logShares := floats.Span(make([]float64, 20), math.Log(0.3), math.Log(0.005))
-	var logDegrees []float64
-	for _, logShare := range logShares {
-		logDegrees = append(logDegrees, math.Log(float64(degrees[n-1-int(math.Exp(logShare)*float64(n))])))
-	}
-	intercept, slope := stat.LinearRegression(logDegrees, logShares, nil, false)
-	return tail{1 - slope, stat.RSquared(logDegrees, logShares, nil, intercept, slope), float64(degrees[n-1]) / float64(degrees[n/2])}
+	law := stats.FitPowerLaw(floats.LogSpan(make([]float64, 20), 0.3, 0.005), func(share float64) (float64, float64) {
+		return float64(degrees[n-1-int(share*float64(n))]), share
+	})
+	return tail{1 - law.Exponent, law.RSquared, float64(degrees[n-1]) / float64(degrees[n/2])}
 }

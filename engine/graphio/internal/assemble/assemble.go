@@ -8,6 +8,7 @@ import (
 
 	"example.com/rggbench/engine/graph"
 	"example.com/rggbench/engine/input"
+	"example.com/rggbench/kernels"
 )
 
 // MaxNodes is the most nodes that a file may have.
@@ -15,8 +16,8 @@ const MaxNodes = 1_000_000_000
 
 // Job is the means for assembling one graph, and what was found on the way.
 type Job struct {
-	Config graph.Config // with at least one thread
-	Memory int64        // the budget in bytes; 0 means none
+	Config kernels.Config // with at least one thread
+	Memory int64          // the budget in bytes; 0 means none
 
 	Edges   int64
 	Merged  int64 // pairs given in both directions
