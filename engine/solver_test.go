@@ -54,11 +54,12 @@ func TestKrylovAndDsyevrChooseTheSameWindows(t *testing.T) {
 	}
 }
 
-// Under a steep link, a negative cluster outweighs the positive neighbour of the window, and can fill a wide block.
+// The negative end can outweigh the positive neighbour of the window, and fill a wide block.
 func TestAWideSearchFindsTheGapThatDsyevrDoes(t *testing.T) {
 	for _, m := range []model.Model{
 		{N: 400, D: 6, Link: model.Logistic{R: -20}, Seed: 10},
 		{N: 700, D: 12, Link: model.Threshold{Tau: 0.1}, Seed: 1},
+		{N: 900, D: 7, Link: model.Logistic{R: -3.777}, Seed: 3260},
 		{N: 800, D: 6, Link: model.Linear{}, Seed: 2},
 	} {
 		m.Nu = 0.5

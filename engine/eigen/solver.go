@@ -43,7 +43,7 @@ type Ritz struct {
 	Values    []float64 // descending
 	Residuals []float64 // ‖Av − λv‖
 	Passes    int       // over the whole operator
-	Head      int       // the passes before the last of the start joined
+	Depth     int       // passes since the last of the start joined, with a polynomial counted as one
 	Exact     bool      // the values are all the eigenvalues
 }
 

@@ -41,7 +41,7 @@ func (c *choice) doubt(i int) float64 {
 	if c.Converged(i) {
 		return 0
 	}
-	return c.Residuals[i] * (1 + 2/float64(c.Passes-c.Head))
+	return c.Residuals[i] * (1 + 2/float64(c.Depth))
 }
 
 // angle is the most by which a converged vector misses its eigenspace. The error in its eigenvalue is its square times the gap.

@@ -34,17 +34,21 @@ func (c *choice) focus(open []int, width int) eigen.Focus {
 
 // toRefine lists the open pairs. While a window is rough, or an open pair is still a blur of the interior, it adds
 // others, in which rivals can show: all that a narrow block holds, or in a wide one a few that are rough.
+// Of the blurs it takes only the first few, which the others must not crowd out.
 func (c *choice) toRefine(open []int, anyRough bool, width int) []int {
 	sharp := slices.DeleteFunc(slices.Clone(open), c.Blurred)
 	if len(sharp) == len(open) && !anyRough {
 		return sharp
 	}
-	all := slices.DeleteFunc(c.filled(sharp), c.Converged)
+	first := distinct(slices.Concat(sharp, open))
 	if width <= narrow {
-		return all
+		return slices.DeleteFunc(c.filled(first[:min(len(first), len(sharp)+1)]), c.Converged)
 	}
-	all = slices.DeleteFunc(all, func(i int) bool { return c.Residuals[i] <= angle*c.score(c.linear) && !slices.Contains(open, i) })
-	return all[:min(len(all), max(narrow, min(len(open), len(sharp)+4)))]
+	first = first[:min(len(first), len(sharp)+4)]
+	all := slices.DeleteFunc(c.filled(first), func(i int) bool {
+		return c.Converged(i) || c.Residuals[i] <= angle*c.score(c.linear) && !slices.Contains(open, i)
+	})
+	return all[:min(len(all), max(narrow, len(first)))]
 }
 
 // withNeighbours fills a list up to four with the pairs next in from the open ones.
