@@ -160,7 +160,7 @@ func (k *Krylov) extend(ctx context.Context, count int, tolerance float64) error
 		}
 		k.gram, k.quotient, k.square = k.small.border(k.gram, dots[0]), k.small.border(k.quotient, dots[1]), k.small.border(k.square, dots[2])
 	}
-	k.Passes, k.Depth = k.Passes+1, k.Depth+1
+	k.Passes, k.depth = k.Passes+1, k.depth+1
 	added := k.small.orthonormal(k.small.units(old, old+count), k.vectors, k.gram, k.op.N()-len(k.vectors), independent, 0)
 	return k.project(ctx, append(k.vectors, added...))
 }

@@ -43,8 +43,9 @@ type Ritz struct {
 	Values    []float64 // descending
 	Residuals []float64 // ‖Av − λv‖
 	Passes    int       // over the whole operator
-	Depth     int       // passes since the last of the start joined, with a polynomial counted as one
 	Exact     bool      // the values are all the eigenvalues
+
+	depth int // passes since the last of the start joined, with a polynomial counted as one
 }
 
 // View implements [Solution].
@@ -58,6 +59,19 @@ const accuracy = 1e-6
 
 // Converged reports whether pair i has a residual of at most 10⁻⁶‖A‖.
 func (r Ritz) Converged(i int) bool { return r.Exact || r.Residuals[i] <= accuracy*r.Norm() }
+
+// Doubt is how far value i may yet move outward. At the edge of the noise its residual understates
+// that: much in the early passes, and a little more after a polynomial, which narrows a pair where it is.
+func (r Ritz) Doubt(i int) float64 {
+	if r.Converged(i) {
+		return 0
+	}
+	factor := 1 + 2/float64(r.depth)
+	if r.depth < r.Passes {
+		factor += 0.25
+	}
+	return factor * r.Residuals[i]
+}
 
 // Blurred reports whether pair i is still so wide a mix that it tells not even the sign of an eigenvalue.
 func (r Ritz) Blurred(i int) bool { return r.Residuals[i] > math.Abs(r.Values[i]) }

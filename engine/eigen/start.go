@@ -26,8 +26,8 @@ func NewKrylov(ctx context.Context, op Operator, shape Shape, start Start, c ker
 	const fresh = 2
 	it, err := setOut(ctx, op, shape, start, c)
 	k, count := it.Krylov, shape.Width
-	if k.Depth = k.Passes; err == nil && start.Momentum {
-		k.Depth, count = 0, count+fresh
+	if k.depth = k.Passes; err == nil && start.Momentum {
+		k.depth, count = 0, count+fresh
 		err = k.tall.randomise(ctx, k.reserve(count)[shape.Width:], 1<<32)
 	}
 	if err != nil {

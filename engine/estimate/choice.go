@@ -33,15 +33,7 @@ func (c *choice) score(w span) float64 { return w.score(c.Values) }
 
 // sureScore is the least that a window's score can be.
 func (c *choice) sureScore(w span) float64 {
-	return w.narrowest(len(c.Values), func(j int) float64 { return c.Values[j] - c.Values[j+1] - c.doubt(j) - c.doubt(j+1) })
-}
-
-// doubt is how far value i may yet move outward. At the edge of the noise, early passes understate it by the residual.
-func (c *choice) doubt(i int) float64 {
-	if c.Converged(i) {
-		return 0
-	}
-	return c.Residuals[i] * (1 + 2/float64(c.Depth))
+	return w.narrowest(len(c.Values), func(j int) float64 { return c.Values[j] - c.Values[j+1] - c.Doubt(j) - c.Doubt(j+1) })
 }
 
 // angle is the most by which a converged vector misses its eigenspace. The error in its eigenvalue is its square times the gap.
@@ -68,7 +60,7 @@ func (c *choice) unsure(j int, score float64) []int {
 		return nil
 	}
 	allowed := max(gapShare*score, math.Abs(c.Values[j]-c.Values[j+1]-score)/2)
-	return slices.DeleteFunc([]int{j, j + 1}, func(i int) bool { return c.doubt(i) <= allowed })
+	return slices.DeleteFunc([]int{j, j + 1}, func(i int) bool { return c.Doubt(i) <= allowed })
 }
 
 // unsettled lists the pairs that must improve before a window and its gap are known.
@@ -81,11 +73,11 @@ func (c *choice) contenders() (all []int) {
 	last, score := len(c.Values)-1, c.score(c.linear)
 	if c.query.Sign == 0 { // the other end must not turn out larger
 		margin := math.Abs(c.Values[1] + c.Values[last])
-		all = append(all, slices.DeleteFunc([]int{1, last}, func(i int) bool { return c.doubt(i) <= margin })...)
+		all = append(all, slices.DeleteFunc([]int{1, last}, func(i int) bool { return c.Doubt(i) <= margin })...)
 	}
 	if c.query.D == 0 { // every candidate's score is reported
 		for _, i := range c.shown() {
-			if c.doubt(i) > gapShare*score {
+			if c.Doubt(i) > gapShare*score {
 				all = append(all, i)
 			}
 		}
@@ -109,7 +101,7 @@ func (c *choice) rivals(score float64) (open []int) {
 			open = append(open, c.unsure(j, score)...)
 		}
 	}
-	if c.doubt(last) > score {
+	if c.Doubt(last) > score {
 		open = append(open, last)
 	}
 	return open

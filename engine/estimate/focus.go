@@ -19,7 +19,7 @@ func (c *choice) focus(open []int, width int) eigen.Focus {
 		if slices.Contains(rough, i) {
 			f.Gain = max(f.Gain, c.Residuals[i]/(angle*c.score(c.linear)))
 		} else {
-			f.Gain = max(f.Gain, c.doubt(i)/(gapShare*c.score(c.linear)))
+			f.Gain = max(f.Gain, c.Doubt(i)/(gapShare*c.score(c.linear)))
 		}
 	}
 	for _, i := range slices.Concat(c.shown(), f.Refine[:min(width, len(f.Refine))]) {
