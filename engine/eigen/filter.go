@@ -11,8 +11,8 @@ type filter interface {
 	// plan returns the polynomial for these pairs, or nil if plain residuals serve better.
 	plan(k *Krylov, f Focus) *polynomial
 	// apply turns a block of residuals into corrections, and leaves at its start the count that are worth
-	// adding to the basis. Deflated holds the vectors that p names, as coefficients of the basis.
-	apply(ctx context.Context, k *Krylov, block [][]float64, p *polynomial, deflated rows) (count int, err error)
+	// adding to the basis. Deflated holds the vectors that p names.
+	apply(ctx context.Context, k *Krylov, block [][]float64, p *polynomial, deflated [][]float64) (count int, err error)
 }
 
 func filterFor(op Operator) filter {

@@ -56,15 +56,15 @@ func (d *deflatingFilter) plan(k *Krylov, f Focus) *polynomial {
 	}
 	enough := math.Log(1.3*f.Gain) * mostSteps / leastGrowth
 	p.steps = min(int(min(mostSteps, math.Log(usefulGain)/p.rate, max(0, enough))), f.Until-k.Passes-1)
+	if p.steps < 1 {
+		return nil
+	}
 	p.deflate = slices.DeleteFunc(Wanted{f.Top, f.Bottom}.Indices(len(k.Values)), func(i int) bool {
 		swamps := func(t target) bool {
 			return (t.growth(k.Values[i])-math.Acosh(t.at))*float64(p.steps) > math.Log(safeGain)
 		}
 		return k.Blurred(i) || !slices.ContainsFunc(p.targets, swamps)
 	})
-	if p.steps < 1 || len(p.deflate)+3*len(p.targets) > k.shape.Spare {
-		return nil
-	}
 	return p
 }
 
@@ -79,12 +79,12 @@ func slowestOf(p *polynomial, f Focus) float64 {
 	return slowest
 }
 
-func (d *deflatingFilter) apply(ctx context.Context, k *Krylov, block [][]float64, p *polynomial, deflated rows) (int, error) {
+func (d *deflatingFilter) apply(ctx context.Context, k *Krylov, block [][]float64, p *polynomial, deflated [][]float64) (int, error) {
 	t, width := k.tall, len(block)
-	if more := 3*width + len(deflated) - len(d.spare); more > 0 {
+	if more := 3*width - len(d.spare); more > 0 {
 		d.spare = append(d.spare, t.zeros(more)...)
 	}
-	residuals, previous, along, found := d.spare[:width], d.spare[width:][:width], d.spare[2*width:][:width], d.spare[3*width:][:len(deflated)]
+	residuals, previous, along := d.spare[:width], d.spare[width:][:width], d.spare[2*width:][:width]
 	current, images := block, k.aq[len(k.q):][:width]
 	if p.steps%2 == 1 { // so that the last step ends in the block
 		current, previous = previous, current
@@ -95,15 +95,12 @@ func (d *deflatingFilter) apply(ctx context.Context, k *Krylov, block [][]float6
 		clear(previous[j])
 		clear(along[j])
 	}
-	if err := t.combine(ctx, false, combination{found, k.q, deflated}); err != nil {
-		return 0, err
-	}
 	for step := range p.steps {
 		if err := k.op.MulBlock(ctx, t.trim(images), t.trim(current), p.tolerance(step)); err != nil {
 			return 0, err
 		}
 		k.Passes++
-		if err := t.project(ctx, along, images, found); err != nil {
+		if err := t.project(ctx, along, images, deflated); err != nil {
 			return 0, err
 		}
 		if err := sched.For(ctx, t.threads(32*width), width, func(_, j int) {

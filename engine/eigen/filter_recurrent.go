@@ -44,7 +44,7 @@ func (r *recurrentFilter) plan(k *Krylov, f Focus) *polynomial {
 	return p
 }
 
-func (r *recurrentFilter) apply(ctx context.Context, k *Krylov, block [][]float64, p *polynomial, _ rows) (int, error) {
+func (r *recurrentFilter) apply(ctx context.Context, k *Krylov, block [][]float64, p *polynomial, _ [][]float64) (int, error) {
 	if err := r.op.Recur(ctx, k.tall.trim(block), p.steps, p.terms); err != nil {
 		return 0, err
 	}

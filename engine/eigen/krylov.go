@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"example.com/rggbench/engine/sched"
 )
 
 // Krylov is a block Krylov solver in Davidson's form: each pass multiplies the
@@ -76,41 +78,66 @@ func (k *Krylov) Vectors(ctx context.Context, indices []int) ([][]float64, error
 	return k.tall.trim(c.dst), k.tall.combine(ctx, false, c)
 }
 
-// Step implements [Solver]. If the pairs to refine have no residual left, it looks for others with fresh noise.
+// Step implements [Solver].
 func (k *Krylov) Step(ctx context.Context, f Focus) error {
-	first := f.Refine[:min(len(f.Refine), k.shape.Width)]
-	within := f
-	within.Refine = first
-	plan := k.filter.plan(k, within)
-	directions := k.directions(f.Refine, plan == nil)
+	first := f
+	first.Refine = f.Refine[:min(len(f.Refine), k.shape.Width)]
+	if p := k.filter.plan(k, first); p != nil && f.Top+f.Bottom+len(first.Refine) <= k.shape.Basis {
+		return k.addCorrections(ctx, first, p)
+	}
+	return k.addResiduals(ctx, f, pick(k.vectors, first.Refine))
+}
+
+// addResiduals extends the basis by the residuals to refine or, if those have nothing left, by fresh noise.
+func (k *Krylov) addResiduals(ctx context.Context, f Focus, refined rows) error {
+	directions := k.small.zeros(len(f.Refine))
+	for j, i := range f.Refine {
+		directions[j][i] = 1
+	}
+	directions = k.small.orthonormal(directions, nil, k.residuals, k.shape.Width, independent, resolution*k.Norm())
 	expansion, count := k.residualsAlong(directions), cmp.Or(len(directions), k.shape.Width)
-
-	// A narrow block gains little from a large basis, whose projected problem would cost more than its product.
-	followed, blocks := pick(k.vectors, first), 5
-	if plan != nil {
-		followed, blocks = append(followed, pick(k.vectors, plan.deflate)...), plan.blocks()
-	}
 	var shrink []combination
-	if room := min(k.shape.Basis, f.Top+f.Bottom+max(12, blocks*count)) - count; len(k.q) > room {
-		shrink, followed = k.restart(f, room, count, followed)
+	if room := k.room(f, count, 5); len(k.q) > room {
+		shrink, _ = k.restart(f, room, count, refined)
+	} else {
+		k.previous = refined
 	}
-	k.previous = followed[:len(first)]
-
-	block, tolerance := k.reserve(count), coarse
+	block := k.reserve(count)
 	expansion.dst = block[:len(directions)]
 	err := k.tall.combine(ctx, shrink != nil, append(shrink, expansion)...)
-	switch {
-	case err != nil:
-	case len(directions) == 0:
+	if err == nil && len(directions) == 0 {
 		err = k.tall.randomise(ctx, block, uint64(k.Passes))
-	case plan != nil:
-		tolerance = plan.tolerance(plan.steps)
-		count, err = k.filter.apply(ctx, k, block, plan, followed[len(first):])
 	}
 	if err != nil {
 		return err
 	}
-	return k.extend(ctx, count, tolerance)
+	return k.extend(ctx, count, coarse)
+}
+
+// addCorrections extends the basis by what a polynomial makes of the residuals to refine.
+// It restarts first, which puts the pairs of the focus themselves in the basis.
+func (k *Krylov) addCorrections(ctx context.Context, f Focus, p *polynomial) error {
+	count := len(f.Refine)
+	shrink, pairs := k.restart(f, k.room(f, count, p.blocks()), count, pick(k.vectors, f.Refine))
+	if err := k.tall.combine(ctx, true, shrink...); err != nil {
+		return err
+	}
+	block, deflated := k.reserve(count), make([][]float64, len(p.deflate))
+	for j, i := range p.deflate {
+		deflated[j] = k.q[slices.Index(pairs, i)]
+	}
+	err := sched.For(ctx, k.tall.threads(16*count), count, func(_, j int) {
+		i := f.Refine[j]
+		at := slices.Index(pairs, i)
+		floats.Scale(1/k.Residuals[i], floats.AddScaledTo(block[j], k.aq[at], -k.Values[i], k.q[at]))
+	})
+	if err == nil {
+		count, err = k.filter.apply(ctx, k, block, p, deflated)
+	}
+	if err != nil {
+		return err
+	}
+	return k.extend(ctx, count, p.tolerance(p.steps))
 }
 
 // residualsAlong returns the combination, as yet with no destination, that mixes the residuals in these
@@ -127,22 +154,6 @@ func (k *Krylov) residualsAlong(directions rows) combination {
 		c.coefficients = append(c.coefficients, slices.Concat(onBasis[:len(k.q)], onImages[j][:len(k.q)]))
 	}
 	return c
-}
-
-// directions returns unit vectors in the span of the residuals to refine, as
-// coefficients of all residuals. Unless they are mixed, each is one residual.
-func (k *Krylov) directions(refine []int, mixed bool) rows {
-	candidates := k.small.zeros(len(refine))
-	for j, i := range refine {
-		candidates[j][i] = 1
-	}
-	if mixed {
-		return k.small.orthonormal(candidates, nil, k.residuals, k.shape.Width, independent, resolution*k.Norm())
-	}
-	for j, i := range refine {
-		candidates[j][i] /= k.Residuals[i]
-	}
-	return candidates[:min(len(refine), k.shape.Width)]
 }
 
 // extend multiplies the count vectors that stand after the basis, adds them to it, and projects.

@@ -6,13 +6,13 @@ import "example.com/rggbench/kernels"
 type Shape struct {
 	Width int // most vectors that one pass multiplies, and most copies of an eigenvalue that it is sure to find
 	Basis int // most vectors held, at least twice the width
-	Spare int // most vectors for a polynomial between passes, on a dense operator
+	Spare int // vectors for a polynomial between passes on a dense operator: three blocks, or none
 }
 
 // Fit returns the shape of that width and basis. If it would not fit in bytes, it has no spare vectors and less basis, down to the least.
 func Fit(n, width, basis int, bytes int64) Shape {
 	s := Shape{Width: width, Basis: basis}
-	if roomy := (Shape{width, basis, 5*width + 12}); filterPays(n, basis, 1, 0) && roomy.Bytes(n) <= bytes {
+	if roomy := (Shape{width, basis, 3 * width}); filterPays(n, basis, 1, 0) && roomy.Bytes(n) <= bytes {
 		return roomy
 	}
 	for s.Basis > 2*s.Width && s.Bytes(n) > bytes {
