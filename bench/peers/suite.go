@@ -163,6 +163,11 @@ func wideRows(g group, n int) (rows []row) {
 	return slices.Concat(rows, []row{report}, formatRows(g, n))
 }
 
+// sparseJobs solve a graph from a file. The peer of estimate always knows d.
+var sparseJobs = []command{
+	words("estimate"), words("estimate --d 3"), words("spectrum --top 5 --bottom 2"), words("spectrum --top 30"), words("spectrum --top 100"),
+}
+
 // formatRows writes and reads a dense graph in each format, and solves a dense and a sparse one.
 func formatRows(g group, n int) (rows []row) {
 	denseModel, sparseModel := fmt.Sprintf("--n %d", n/3), fmt.Sprintf("--n %d --link threshold:0.8", 5*n)
@@ -177,15 +182,18 @@ func formatRows(g group, n int) (rows []row) {
 		peerFile := strings.Replace(file, ".rgg", ".npy", 1)
 		rows = append(rows, g.versus(out, "tasks.py "+out, denseModel), reading("degrees", "", denseModel, file, peerFile))
 		if extension == "txt" || extension == "npy" {
-			rows = append(rows, reading("estimate", "", denseModel, file, file))
+			rows = append(rows, reading("estimate", "", denseModel, file, file), reading("estimate", "--d 3", denseModel, file, file))
 		}
 	}
 	file := fmt.Sprintf("sparse-%d.txt", 5*n)
-	return append(rows, reading("estimate", "", sparseModel, file, file), reading("spectrum", "--top 5 --bottom 2", sparseModel, file, file))
+	for _, job := range sparseJobs {
+		rows = append(rows, reading(job[0], strings.Join(job[1:], " "), sparseModel, file, file))
+	}
+	return rows
 }
 
 func fileRows(path string) (rows []row) {
-	for _, job := range []command{{"degrees"}, {"estimate"}, {"spectrum", "--top", "5", "--bottom", "2"}} {
+	for _, job := range append([]command{{"degrees"}}, sparseJobs...) {
 		rows = append(rows, row{
 			group: files, target: 1,
 			ours: slices.Concat(command{"rggbench"}, job, command{path}),
