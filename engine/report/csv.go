@@ -79,8 +79,8 @@ func appendValue(text []byte, v reflect.Value) []byte {
 		return strconv.AppendInt(text, v.Int(), 10)
 	case v.CanUint():
 		return strconv.AppendUint(text, v.Uint(), 10)
-	case v.Kind() == reflect.Bool:
-		return strconv.AppendBool(text, v.Bool())
+	case v.Kind() == reflect.Bool: // R takes only capitals for a truth value
+		return append(text, strings.ToUpper(strconv.FormatBool(v.Bool()))...)
 	}
 	if lines, ok := reflect.TypeAssert[[]string](v); ok {
 		return result.AppendCell(text, strings.Join(lines, " | "))

@@ -73,7 +73,7 @@ func TestResultsHaveEveryValueOfTheJSON(t *testing.T) {
 			case float64:
 				got, _ = strconv.ParseFloat(rows[k][path], 64)
 			case bool:
-				want = fmt.Sprint(want)
+				want = strings.ToUpper(fmt.Sprint(want))
 			}
 			if got != want || rows[k][path] == "" && want != "" {
 				t.Errorf("row %d has %s = %v, want %v", k, path, got, want)
