@@ -1,4 +1,4 @@
 .PHONY: accuracy
 
 accuracy: ## check every accuracy target on the whole grid of models, and print the figures; RUN picks tests
-	go test ./engine/accuracy -count 1 -timeout 1h -run '$(RUN)' -v -whole
+	$(NATIVE) go test ./engine/accuracy -count 1 -timeout 1h -run '$(RUN)' -v -whole
