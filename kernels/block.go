@@ -10,13 +10,16 @@ const BlockStep = 32
 
 // Dots adds the inner product of a[i] and b[j] over [lo, hi) to out[i][j].
 func (t *Tier) Dots(out, a, b [][]float64, lo, hi int) {
-	var square [4][4]float64
-	var left, right [4][]float64
+	held := new(struct { // in one piece, since the call of a kernel sends it to the heap
+		square      [4][4]float64
+		left, right [4][]float64
+	})
+	square, left, right := &held.square, &held.left, &held.right
 	for j := 0; j < len(b); j += 4 {
-		cols := four(&right, b[j:], lo, hi)
+		cols := four(right, b[j:], lo, hi)
 		for i := 0; i < len(a); i += 4 {
-			rows := four(&left, a[i:], lo, hi)
-			t.dots(&square, &left, &right, lo, hi)
+			rows := four(left, a[i:], lo, hi)
+			t.dots(square, left, right, lo, hi)
 			for r := range rows {
 				sums := out[i+r][j:][:cols]
 				for c := range sums {

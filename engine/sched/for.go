@@ -19,7 +19,13 @@ type share struct {
 // Each worker starts on a contiguous share, the same on every call, so it meets
 // again the memory that it first touched. Then it helps with the other shares.
 func For(ctx context.Context, threads, items int, work func(worker, item int)) error {
-	return run(ctx, divide(threads, items), work)
+	if min(threads, items) > 1 {
+		return run(ctx, divide(threads, items), work)
+	}
+	for item := 0; item < items && ctx.Err() == nil; item++ {
+		work(0, item)
+	}
+	return context.Cause(ctx)
 }
 
 // Pass is [For] over a whole graph: it also shows in the [Progress] of ctx.
