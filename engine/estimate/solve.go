@@ -78,8 +78,9 @@ func (p Problem) Largest(ctx context.Context, count int) (Pairs, *mat.Dense, err
 func (p Problem) converge(ctx context.Context, goal eigen.Goal) (eigen.Solution, []int, error) {
 	const mostPasses = 2000                    // eigenvalues inside the noise crowd closer as n grows
 	const mostProducts, leastNodes = 5000, 500 // of the Lanczos solver
-	// Its ghosts multiply with the pairs, and on a small graph they then cost more than a block does.
-	if op, ok := p.Graph.(eigen.Paired); ok && !p.Dense && op.N() >= max(leastNodes, 2*goal.Count*goal.Count) {
+	// Its ghosts multiply with the pairs, and then cost more than a block does, soonest on a small graph.
+	const mostPairs = 48
+	if op, ok := p.Graph.(eigen.Paired); ok && !p.Dense && goal.Count <= mostPairs && op.N() >= max(leastNodes, 2*goal.Count*goal.Count) {
 		l, indices, err := eigen.LanczosExtremes(ctx, op, goal, min(op.N(), p.passes(mostProducts)), p.Config)
 		if l != nil || err != nil {
 			return l, indices, err
