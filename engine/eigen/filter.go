@@ -42,6 +42,9 @@ func (t target) growth(value float64) float64 {
 	return math.Acosh(max(1, math.Abs((value-t.centre)/t.radius)))
 }
 
+// rate is the growth of its own value.
+func (t target) rate() float64 { return math.Acosh(t.at) }
+
 // leastGrowth is that of the slowest pair over a polynomial of full length.
 const leastGrowth = 1.5
 
@@ -78,15 +81,17 @@ func aim(r Ritz, f Focus, high, low, steps float64) *polynomial {
 func (p *polynomial) rates() []float64 {
 	rates := make([]float64, len(p.targets))
 	for k, t := range p.targets {
-		rates[k] = math.Acosh(t.at)
+		rates[k] = t.rate()
 	}
 	slices.Sort(rates)
 	return rates
 }
 
+func (p *polynomial) medianRate() float64 { return p.rates()[len(p.targets)/2] }
+
 // blocks returns how many the basis needs beyond the focus: the new one and, where the polynomial gains little, the momentum of the last.
 func (p *polynomial) blocks() int {
-	if p.rates()[len(p.targets)/2]*float64(p.steps) < 2.1 {
+	if p.medianRate()*float64(p.steps) < 2.1 {
 		return 2
 	}
 	return 1
@@ -95,7 +100,7 @@ func (p *polynomial) blocks() int {
 // terms is the recurrence of (Tₛ₊₁(x) − Tₛ₊₁(at))/((x − at)·Tₛ(at)), with x the mapped operator.
 func (p *polynomial) terms(k, step int) [4]float64 {
 	t := p.targets[k]
-	angle := math.Acosh(t.at)
+	angle := t.rate()
 	ratio := func(s int) float64 { return math.Cosh(float64(s)*angle) / math.Cosh(float64(step+1)*angle) }
 	a := 2 * ratio(step) / t.radius
 	return [4]float64{a, -a * t.centre, -ratio(step - 1), 2}
@@ -104,6 +109,14 @@ func (p *polynomial) terms(k, step int) [4]float64 {
 // tolerance is the rounding that a correction can bear after that many steps, which is about its own error.
 func (p *polynomial) tolerance(steps int) float64 {
 	return min(coarse, max(fine, 5/math.Cosh(p.rate*float64(steps))))
+}
+
+// extent is what a filter has seen of both ends of the spectrum.
+type extent struct{ top, bottom reaches }
+
+func (e *extent) see(r Ritz) {
+	e.top.see(r, 1)
+	e.bottom.see(r, -1)
 }
 
 // reaches remembers the outermost value that each place of the view has held, counted from one end.

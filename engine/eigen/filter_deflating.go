@@ -11,8 +11,8 @@ import (
 // deflatingFilter is the [filter] of a dense operator. That rounds each step so coarsely that the outer
 // eigenvectors would swamp the result, so each step projects them out, as in Jacobi–Davidson.
 type deflatingFilter struct {
-	top, bottom reaches
-	spare       [][]float64
+	extent
+	spare [][]float64
 }
 
 // filterPays reports whether a step on width vectors of order n costs about as little as
@@ -34,8 +34,7 @@ func (d *deflatingFilter) plan(k *Krylov, f Focus) *polynomial {
 	if k.shape.Spare == 0 {
 		return nil
 	}
-	d.top.see(k.Ritz, 1)
-	d.bottom.see(k.Ritz, -1)
+	d.see(k.Ritz)
 	if k.Passes < plainPasses || !filterPays(k.op.N(), len(k.Values), len(f.Refine), f.Top+f.Bottom) {
 		return nil
 	}
@@ -50,7 +49,7 @@ func (d *deflatingFilter) plan(k *Krylov, f Focus) *polynomial {
 		return nil
 	}
 	// The pairs that only lend a hand may be slow, and set no pace.
-	p.rate = p.rates()[len(p.targets)/2]
+	p.rate = p.medianRate()
 	if slowest := slowestOf(p, f); !math.IsInf(slowest, 1) {
 		p.rate = max(p.rate, slowest)
 	}
@@ -61,7 +60,7 @@ func (d *deflatingFilter) plan(k *Krylov, f Focus) *polynomial {
 	}
 	p.deflate = slices.DeleteFunc(Wanted{f.Top, f.Bottom}.Indices(len(k.Values)), func(i int) bool {
 		swamps := func(t target) bool {
-			return (t.growth(k.Values[i])-math.Acosh(t.at))*float64(p.steps) > math.Log(safeGain)
+			return (t.growth(k.Values[i])-t.rate())*float64(p.steps) > math.Log(safeGain)
 		}
 		return k.Blurred(i) || !slices.ContainsFunc(p.targets, swamps)
 	})
@@ -73,7 +72,7 @@ func slowestOf(p *polynomial, f Focus) float64 {
 	slowest := math.Inf(1)
 	for k, t := range p.targets {
 		if slices.Contains(f.Open, f.Refine[k]) {
-			slowest = min(slowest, math.Acosh(t.at))
+			slowest = min(slowest, t.rate())
 		}
 	}
 	return slowest

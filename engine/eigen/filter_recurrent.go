@@ -15,8 +15,8 @@ type Recurrent interface {
 
 // recurrentFilter is the [filter] of a [Recurrent] operator. Its steps are so cheap that they count as no pass.
 type recurrentFilter struct {
-	op          Recurrent
-	top, bottom reaches
+	op Recurrent
+	extent
 }
 
 func (r *recurrentFilter) plan(k *Krylov, f Focus) *polynomial {
@@ -26,8 +26,7 @@ func (r *recurrentFilter) plan(k *Krylov, f Focus) *polynomial {
 		safeGain    = 1e10 // on pairs already found, whose rounding errors it magnifies
 		mostSteps   = 48
 	)
-	r.top.see(k.Ritz, 1)
-	r.bottom.see(k.Ritz, -1)
+	r.see(k.Ritz)
 	high, low := r.top.beyond(0), -r.bottom.beyond(0)
 	steps := float64(min(mostSteps, 8*k.Passes))
 	p := aim(k.Ritz, f, high, low, steps)
@@ -36,7 +35,7 @@ func (r *recurrentFilter) plan(k *Krylov, f Focus) *polynomial {
 	}
 	steps = min(steps, math.Log(usefulGain)/p.rates()[0])
 	for _, t := range p.targets {
-		steps = min(steps, math.Log(safeGain)/max(0, max(t.growth(high), t.growth(low))-math.Acosh(t.at)))
+		steps = min(steps, math.Log(safeGain)/max(0, max(t.growth(high), t.growth(low))-t.rate()))
 	}
 	if p.steps = int(steps); p.steps < 1 {
 		return nil

@@ -81,8 +81,8 @@ func alikeIntegers(a, b []string) bool {
 	y, _ := numbers(b)
 	overlap := min(slices.Max(x), slices.Max(y)) - max(slices.Min(x), slices.Min(y))
 	hull := max(slices.Max(x), slices.Max(y)) - min(slices.Min(x), slices.Min(y))
-	few, many := len(setOf(a)), len(setOf(b))
-	return 2*overlap > hull && 2*min(few, many) >= max(few, many)
+	inA, inB := len(setOf(a)), len(setOf(b))
+	return 2*overlap > hull && 2*min(inA, inB) >= max(inA, inB)
 }
 
 // numbers returns the values of the cells, if all are numbers.
